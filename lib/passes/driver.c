@@ -1,0 +1,227 @@
+/* Runs passes on a function. They work on a copy, which replaces the body only if something was
+   transformed: so declining leaves no trace, not even the loop forms that the passes need. */
+#include "analysis/ir.h"
+#include "analysis/pragma.h"
+#include "loopx/glue/edit.h"
+#include "passes/settings.h"
+#include "support/decision.h"
+
+enum { MAX_LOOP_INSTRUCTIONS = 4000, MAX_LOOP_DEPTH = 12 };
+
+#define LOOP_FORMS "loop-simplify,lcssa"
+
+typedef struct {
+  Context context;
+  Decisions decisions;
+  Arena scratch;
+  bool broken;
+} Run;
+
+static void begin_run(Run *run, LoopxSession *session, const LoopxRequest *request,
+                      LoopxFunctionRef function) {
+  LLVMModuleRef module = LLVMGetGlobalParent(LoopxGetFunctionValue(function));
+  *run = (Run){.decisions.session_count = &session->transformations};
+  run->context = (Context){
+      .function = function,
+      .original = function,
+      .llvm = LLVMGetModuleContext(module),
+      .module = module,
+      .layout = LLVMGetModuleDataLayout(module),
+      .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
+      .arena = &run->scratch,
+      .options = &session->options,
+      .pass = request->pass ? request->pass->name : "loopx",
+      .parameters = request->parameters,
+      .automatic = !request->pass,
+      .weigh_cost = !request->pass && !session->options.ignore_cost,
+      .decisions = &run->decisions,
+  };
+}
+
+static void end_run(Run *run) {
+  finish_decisions(&run->context);
+  LLVMDisposeBuilder(run->context.builder);
+  arena_release(&run->scratch);
+}
+
+static bool is_gpu(const char *triple) {
+  return strstr(triple, "nvptx") == triple || strstr(triple, "amdgcn") == triple ||
+         strstr(triple, "r600") == triple || strstr(triple, "spir") == triple;
+}
+
+static bool may_change_function(Context *context) {
+  LLVMValueRef function = LoopxGetFunctionValue(context->original);
+  const char *why = NULL;
+  if (has_attribute(function, "optnone"))
+    why = "the function is optnone";
+  else if (!function_is_selected(context->options, function))
+    why = "an option excludes the function";
+  else if (context->automatic && has_attribute(function, "optsize"))
+    why = "the function is cold or optimised for size";
+  else if (has_attribute(function, "strictfp"))
+    why = "the function observes the floating-point environment";
+  else if (has_attribute(function, "presplitcoroutine"))
+    why = "the function is a coroutine that is not yet split";
+  else if (is_gpu(LLVMGetTarget(context->module)))
+    why = "the target is a GPU";
+  else if (LoopxHasAddressTakenBlock(context->original))
+    why = "the function uses computed goto";
+  else if (LoopxCallsReturnsTwice(context->original))
+    why = "the function calls setjmp";
+  return !why || decline(context, NULL, REASON_LIMIT, NULL, "%s", why);
+}
+
+static bool is_convergent(LLVMValueRef call) {
+  LLVMValueRef callee = LLVMGetCalledValue(call);
+  unsigned kind = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent"));
+  return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, kind) ||
+         (LLVMIsAFunction(callee) && has_attribute(callee, "convergent"));
+}
+
+static unsigned depth_below(Context *context, LoopxLoopRef loop) {
+  unsigned deepest = 0;
+  for (unsigned i = 0; i < LoopxCountSubLoops(context->function, loop); i++) {
+    unsigned depth = depth_below(context, LoopxGetSubLoop(context->function, loop, i));
+    deepest = MAX(deepest, depth);
+  }
+  return deepest + 1;
+}
+
+static bool may_change_loop(Context *context, LoopxLoopRef loop) {
+  if (is_done(loop))
+    return false;
+  if (context->automatic && LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop)) == 0)
+    return decline(context, loop, REASON_LIMIT, NULL, "the profile says that it never runs");
+  if (depth_below(context, loop) > MAX_LOOP_DEPTH)
+    return decline(context, loop, REASON_LIMIT, NULL, "the nest is past the limit of %d loops deep",
+                   MAX_LOOP_DEPTH);
+  unsigned size = 0;
+  BlockList blocks = loop_blocks(context, loop);
+  FOR_EACH (block, blocks) {
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+      if ((is_call && is_convergent(instruction)) ||
+          LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMTokenTypeKind)
+        return decline(context, loop, REASON_UNSUPPORTED, NULL,
+                       "it has a call that cannot be copied");
+      if (!(is_call && is_annotation(instruction)) && ++size > MAX_LOOP_INSTRUCTIONS)
+        return decline(context, loop, REASON_LIMIT, NULL,
+                       "the loop is past the limit of %d instructions", MAX_LOOP_INSTRUCTIONS);
+    }
+  }
+  if (!LoopxIsLoopSimplified(loop) || !LoopxIsLoopSafeToClone(loop) ||
+      (blocks.count > 2 && LoopxIsLoopIrreducibleInside(context->function, loop)))
+    return decline(context, loop, REASON_UNSUPPORTED, NULL, "its control flow is irregular");
+  return true;
+}
+
+static void restore_forms(Run *run) {
+  Context *context = &run->context;
+  LLVMClearInsertionPosition(context->builder);
+  LLVMSetCurrentDebugLocation2(context->builder, NULL);
+  LoopxInvalidateAnalyses(context->function);
+  if (!context->in_loop_pipeline)
+    LoopxDeleteUnreachableBlocks(context->function);
+  run->broken = context->options->verify && !LoopxVerifyFunction(context->function, context->pass);
+  if (!run->broken && !context->in_loop_pipeline)
+    LoopxRunPasses(context->function, LOOP_FORMS);
+}
+
+typedef LIST(unsigned) WatchList;
+
+/* Loops are remembered by their headers, since loop info does not outlive a transformation. */
+static void watch_headers(Run *run, LoopxLoopRef parent, LoopOrder order, WatchList *headers) {
+  LoopxFunctionRef function = run->context.function;
+  for (unsigned i = 0; i < LoopxCountSubLoops(function, parent); i++) {
+    LoopxLoopRef loop = LoopxGetSubLoop(function, parent, i);
+    if (order == INNER_FIRST)
+      watch_headers(run, loop, order, headers);
+    LIST_PUSH(&run->decisions.arena, *headers,
+              LoopxWatchValue(function, LLVMBasicBlockAsValue(LoopxGetLoopHeader(loop))));
+    if (order == OUTER_FIRST)
+      watch_headers(run, loop, order, headers);
+  }
+}
+
+static void offer_loops(Run *run, const Pass *pass) {
+  Context *context = &run->context;
+  WatchList headers = {0};
+  watch_headers(run, NULL, pass->order, &headers);
+  FOR_EACH (watch, headers) {
+    LLVMValueRef header = LoopxGetWatchedValue(context->function, watch);
+    LoopxLoopRef loop =
+        header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
+    if (loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) &&
+        may_change_loop(context, loop) && pass->run_on_loop(context, loop))
+      restore_forms(run);
+    arena_release(&run->scratch);
+    if (run->broken)
+      return;
+  }
+}
+
+static void run_pass(Run *run, const Pass *pass) {
+  Context *context = &run->context;
+  long count = run->decisions.count;
+  context->pass = pass->name;
+  if (pass->run_on_function && pass->wants_function(context) && pass->run_on_function(context))
+    restore_forms(run);
+  if (pass->run_on_loop && !run->broken)
+    offer_loops(run, pass);
+  if (run->decisions.count > count && pass->clean_up && !run->broken)
+    LoopxRunPasses(context->function,
+                   arena_format(context->arena, "%s," LOOP_FORMS, pass->clean_up));
+}
+
+static bool has_work(Context *context, const Pass *const *passes, unsigned count) {
+  for (unsigned i = 0; i < count; i++)
+    if (passes[i] && passes[i]->wants_function && passes[i]->wants_function(context))
+      return true;
+  return LoopxHasCycle(context->original);
+}
+
+bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
+                           LoopxFunctionRef function) {
+  const Pass *const *passes = request->pass ? &request->pass : default_pipeline;
+  unsigned count = request->pass ? 1 : default_pipeline_length;
+  long defaults[LOOPX_MAX_PARAMETERS];
+  Run run;
+  Context *context = &run.context;
+  begin_run(&run, session, request, function);
+  bool changed = false;
+  if (has_work(context, passes, count) && may_change_function(context)) {
+    context->function = LoopxCopyFunction(function);
+    LoopxDeleteUnreachableBlocks(context->function);
+    LoopxRunPasses(context->function, LOOP_FORMS);
+    for (unsigned i = 0; i < count && !run.broken; i++) {
+      if (!passes[i] || pass_is_disabled(context->options, passes[i]))
+        continue;
+      if (context->automatic) {
+        set_default_parameters(passes[i], defaults);
+        context->parameters = defaults;
+      }
+      run_pass(&run, passes[i]);
+    }
+    changed = run.decisions.count && !run.broken;
+    if (changed)
+      LoopxReplaceBodyWithCopy(function, context->function);
+    LoopxDisposeCopy(context->function);
+  }
+  end_run(&run);
+  return changed;
+}
+
+bool loopx_run_on_loop(LoopxSession *session, const LoopxRequest *request,
+                       LoopxFunctionRef function, LoopxLoopRef loop) {
+  Run run;
+  Context *context = &run.context;
+  begin_run(&run, session, request, function);
+  context->in_loop_pipeline = true;
+  bool changed = !pass_is_disabled(context->options, request->pass) &&
+                 may_change_function(context) && may_change_loop(context, loop) &&
+                 request->pass->run_on_loop(context, loop);
+  if (changed)
+    restore_forms(&run);
+  end_run(&run);
+  return changed;
+}

@@ -1,0 +1,242 @@
+#include "passes/settings.h"
+
+#include "loopx/glue/function.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+__attribute__((format(printf, 2, 3))) static bool complain(LoopxError *error, const char *format,
+                                                           ...) {
+  size_t used = strlen(error->text);
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(error->text + used, sizeof error->text - used, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+static bool is_flag(const Parameter *parameter) {
+  return parameter->least == 0 && parameter->greatest == 1;
+}
+
+static bool read_number(const Parameter *parameter, const char *text, size_t length, long *value,
+                        LoopxError *error) {
+  char *end;
+  errno = 0;
+  *value = length == 0 && is_flag(parameter) ? 1 : strtol(text, &end, 10);
+  if (length == 0 ? is_flag(parameter)
+                  : !errno && end == text + length && *value >= parameter->least &&
+                        *value <= parameter->greatest)
+    return true;
+  return complain(error, "'%s' must be a whole number from %ld to %ld, not '%.*s'", parameter->name,
+                  parameter->least, parameter->greatest, (int)length, text);
+}
+
+static bool is_named(const char *name, const char *text, size_t length) {
+  return strlen(name) == length && memcmp(name, text, length) == 0;
+}
+
+static bool complain_of_pass(LoopxError *error, const char *name, size_t length) {
+  complain(error, "there is no pass '%.*s'; the passes are", (int)length, name);
+  for (unsigned i = 0; i < pass_count; i++)
+    if (all_passes[i])
+      complain(error, "%s %s", i ? "," : "", all_passes[i]->name);
+  return false;
+}
+
+void set_default_parameters(const Pass *pass, long *parameters) {
+  for (unsigned i = 0; i < LOOPX_MAX_PARAMETERS; i++)
+    parameters[i] = pass->parameters[i].initial;
+}
+
+static bool read_parameter(LoopxRequest *request, const char *text, size_t length,
+                           LoopxError *error) {
+  const Pass *pass = request->pass;
+  size_t name = strcspn(text, "=;>"), skip = MIN(name + 1, length);
+  unsigned count = 0;
+  for (; count < LOOPX_MAX_PARAMETERS && pass->parameters[count].name; count++)
+    if (is_named(pass->parameters[count].name, text, name))
+      return read_number(&pass->parameters[count], text + skip, length - skip,
+                         &request->parameters[count], error);
+  complain(error, "%s has no parameter '%.*s'; it takes%s", pass->name, (int)name, text,
+           count ? "" : " none");
+  for (unsigned i = 0; i < count; i++)
+    complain(error, "%s %s=%ld..%ld", i ? "," : "", pass->parameters[i].name,
+             pass->parameters[i].least, pass->parameters[i].greatest);
+  return false;
+}
+
+static bool read_request(const char *text, bool in_loop_pipeline, LoopxRequest *request,
+                         LoopxError *error) {
+  size_t length = strcspn(text, "<");
+  if (is_named("loopx", text, length)) {
+    if (text[length])
+      return complain(error, "the default pipeline takes no parameters; use -loopx-... options");
+    return !in_loop_pipeline || complain(error, "the default pipeline cannot run in loop(...)");
+  }
+  request->pass = find_pass(text, length);
+  if (!request->pass)
+    return complain_of_pass(error, text, length);
+  if (in_loop_pipeline && !request->pass->works_in_loop_pipeline)
+    return complain(error, "%s is a function pass, and cannot run in loop(...)",
+                    request->pass->name);
+  set_default_parameters(request->pass, request->parameters);
+  if (!text[length])
+    return true;
+  for (text += length; *text == '<' || *text == ';'; text += length) {
+    length = strcspn(++text, ";>");
+    if (length && !read_parameter(request, text, length, error))
+      return false;
+  }
+  return strcmp(text, ">") == 0 ||
+         complain(error, "parameters go between < and >, separated by semicolons");
+}
+
+LoopxParseResult loopx_parse_request(const char *text, bool in_loop_pipeline, LoopxRequest *request,
+                                     LoopxError *error) {
+  *request = (LoopxRequest){0};
+  error->text[0] = 0;
+  if (!is_named("loopx", text, strcspn(text, "-<")))
+    return LOOPX_NOT_OURS;
+  return read_request(text, in_loop_pipeline, request, error) ? LOOPX_PARSED : LOOPX_INVALID;
+}
+
+/* A range of 0 to 0 marks an option that takes a list of names. */
+static const struct {
+  Parameter parameter;
+  size_t offset;
+  const char *summary;
+} option_table[] = {
+    {{"loopx-disable", 0, 0, 0},
+     offsetof(Options, disabled_passes),
+     "Passes to turn off, with commas between"},
+    {{"loopx-include", 0, 0, 0},
+     offsetof(Options, included_functions),
+     "Work only on these functions"},
+    {{"loopx-exclude", 0, 0, 0},
+     offsetof(Options, excluded_functions),
+     "Leave these functions alone"},
+    {{"loopx-vector-width", 0, 1024, 0},
+     offsetof(Options, vector_bits),
+     "Vector width in bits, in place of the target's"},
+    {{"loopx-ignore-cost", 0, 1, 0},
+     offsetof(Options, ignore_cost),
+     "Transform wherever it is legal"},
+    {{"loopx-stop-after", -1, LONG_MAX, -1},
+     offsetof(Options, stop_after),
+     "Stop after this many transformations"},
+    {{"loopx-growth", 0, INT_MAX, 40000},
+     offsetof(Options, growth),
+     "Instructions that one function may gain"},
+    {{"loopx-l1-cache", 0, 1 << 20, 0}, offsetof(Options, l1_cache), "Level 1 data cache in KiB"},
+    {{"loopx-l2-cache", 0, 1 << 20, 0}, offsetof(Options, l2_cache), "Level 2 cache in KiB"},
+    {{"loopx-parallel", 0, 1, 0},
+     offsetof(Options, parallel),
+     "Run independent iterations on several cores, through OpenMP"},
+    {{"loopx-verify", 0, 1, 0},
+     offsetof(Options, verify),
+     "Verify the IR after each transformation"},
+};
+
+const char *loopx_option_name(unsigned index) {
+  return index < COUNT_OF(option_table) ? option_table[index].parameter.name : NULL;
+}
+
+const char *loopx_option_summary(unsigned index) { return option_table[index].summary; }
+bool loopx_option_is_flag(unsigned index) { return is_flag(&option_table[index].parameter); }
+
+static bool set_option(LoopxSession *session, unsigned index, const char *text, size_t length,
+                       LoopxError *error) {
+  const Parameter *parameter = &option_table[index].parameter;
+  void *field = (char *)&session->options + option_table[index].offset;
+  if (parameter->greatest)
+    return read_number(parameter, text, length, field, error);
+  *(const char **)field = arena_format(&session->arena, "%.*s", (int)length, text);
+  return true;
+}
+
+static bool read_environment(LoopxSession *session, LoopxError *error) {
+  static const char blanks[] = " \t\r\n";
+  const char *text = getenv("LOOPX_OPTIONS");
+  while (text && *(text += strspn(text, blanks))) {
+    text += strspn(text, "-");
+    size_t length = strcspn(text, blanks), name = MIN(strcspn(text, "="), length);
+    unsigned i = 0;
+    while (loopx_option_name(i) && !is_named(loopx_option_name(i), text, name))
+      i++;
+    if (!loopx_option_name(i)) {
+      complain(error, "LOOPX_OPTIONS has an unknown option '%.*s'; the options are", (int)name,
+               text);
+      for (i = 0; loopx_option_name(i); i++)
+        complain(error, "%s -%s", i ? "," : "", loopx_option_name(i));
+      return false;
+    }
+    size_t skip = MIN(name + 1, length);
+    if (!set_option(session, i, text + skip, length - skip, error))
+      return false;
+    text += length;
+  }
+  return true;
+}
+
+/* Steps to the next name of a list with commas, and returns its length, or 0 at the end. */
+static size_t next_name(const char **list) {
+  if (!*list)
+    return 0;
+  *list += strspn(*list, ", ");
+  return strcspn(*list, ", ");
+}
+
+static bool list_has(const char *list, const char *name) {
+  for (size_t length; (length = next_name(&list)); list += length)
+    if (is_named(name, list, length))
+      return true;
+  return false;
+}
+
+bool pass_is_disabled(const Options *options, const Pass *pass) {
+  return list_has(options->disabled_passes, pass->name);
+}
+
+bool function_is_selected(const Options *options, LLVMValueRef function) {
+  size_t length;
+  const char *name = LLVMGetValueName2(function, &length);
+  return !list_has(options->excluded_functions, name) &&
+         (!options->included_functions || list_has(options->included_functions, name));
+}
+
+static bool read_options(LoopxSession *session, const char *const *given, LoopxError *error) {
+  for (unsigned i = 0; i < COUNT_OF(option_table); i++)
+    if (option_table[i].parameter.greatest)
+      *(long *)((char *)&session->options + option_table[i].offset) =
+          option_table[i].parameter.initial;
+  if (!read_environment(session, error))
+    return false;
+  for (unsigned i = 0; i < COUNT_OF(option_table); i++)
+    if (given[i] && !set_option(session, i, given[i], strlen(given[i]), error))
+      return false;
+  long bits = session->options.vector_bits;
+  if (bits && (bits < 64 || bits & (bits - 1)))
+    return complain(error, "'loopx-vector-width' must be 64, 128, 256, 512 or 1024, not %ld", bits);
+  const char *list = session->options.disabled_passes;
+  for (size_t length; (length = next_name(&list)); list += length)
+    if (!find_pass(list, length))
+      return complain_of_pass(error, list, length);
+  return true;
+}
+
+LoopxSession *loopx_create_session(const char *const *given, LoopxError *error) {
+  LoopxSession *session = LoopxAllocate(sizeof *session);
+  error->text[0] = 0;
+  if (read_options(session, given, error))
+    return session;
+  loopx_dispose_session(session);
+  return NULL;
+}
+
+void loopx_dispose_session(LoopxSession *session) {
+  arena_release(&session->arena);
+  free(session);
+}

@@ -1,0 +1,116 @@
+// Registers the passes, the extension point and the options with LLVM.
+#include "glue/Handles.h"
+#include "loopx/driver.h"
+
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
+
+using namespace llvm;
+
+namespace {
+
+using Option = cl::opt<std::string>;
+
+std::vector<std::unique_ptr<Option>> registerOptions() {
+  std::vector<std::unique_ptr<Option>> Result;
+  for (unsigned I = 0; loopx_option_name(I); I++)
+    Result.push_back(
+        std::make_unique<Option>(StringRef(loopx_option_name(I)), cl::desc(loopx_option_summary(I)),
+                                 loopx_option_is_flag(I) ? cl::ValueOptional : cl::ValueRequired));
+  return Result;
+}
+
+const std::vector<std::unique_ptr<Option>> Options = registerOptions();
+
+// Shared by the passes of one pipeline. Options are read at the first run, when LLVM has them.
+class Session {
+  std::unique_ptr<LoopxSession, void (*)(LoopxSession *)> State{nullptr, loopx_dispose_session};
+  bool Started = false;
+
+public:
+  LoopxSession *get(LLVMContext &Context) {
+    if (std::exchange(Started, true))
+      return State.get();
+    std::vector<const char *> Given;
+    for (const auto &Each : Options)
+      Given.push_back(Each->getNumOccurrences() ? Each->c_str() : nullptr);
+    LoopxError Error;
+    State.reset(loopx_create_session(Given.data(), &Error));
+    if (!State)
+      Context.emitError(Twine("loopx: ") + Error.text);
+    return State.get();
+  }
+};
+
+struct LoopxFunctionPass : PassInfoMixin<LoopxFunctionPass> {
+  std::shared_ptr<Session> Shared;
+  LoopxRequest Request;
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Manager) {
+    LoopxSession *State = Shared->get(F.getContext());
+    LoopxOpaqueFunction Handle{F, &Manager};
+    return State && loopx_run_on_function(State, &Request, &Handle) ? PreservedAnalyses::none()
+                                                                    : PreservedAnalyses::all();
+  }
+  // So that skipping an optnone function is ours to do and to report.
+  static bool isRequired() { return true; }
+};
+
+struct LoopxLoopPass : PassInfoMixin<LoopxLoopPass> {
+  std::shared_ptr<Session> Shared;
+  LoopxRequest Request;
+
+  PreservedAnalyses run(Loop &L, LoopAnalysisManager &, LoopStandardAnalysisResults &Standard,
+                        LPMUpdater &) {
+    Function &F = *L.getHeader()->getParent();
+    LoopxSession *State = Shared->get(F.getContext());
+    LoopxOpaqueFunction Handle{F, nullptr, &Standard};
+    return State && loopx_run_on_loop(State, &Request, &Handle, wrap(&L))
+               ? getLoopPassPreservedAnalyses()
+               : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
+template <class Pass, class Manager>
+void registerNames(PassBuilder &Builder, std::shared_ptr<Session> Shared) {
+  Builder.registerPipelineParsingCallback(
+      [Shared](StringRef Name, Manager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+        LoopxRequest Request;
+        LoopxError Error;
+        LoopxParseResult Result = loopx_parse_request(
+            Name.str().c_str(), std::is_same_v<Pass, LoopxLoopPass>, &Request, &Error);
+        if (Result == LOOPX_INVALID)
+          errs() << "loopx: " << Error.text << "\n";
+        if (Result == LOOPX_PARSED)
+          Passes.addPass(Pass{{}, Shared, Request});
+        return Result == LOOPX_PARSED;
+      });
+}
+
+void registerCallbacks(PassBuilder &Builder) {
+  auto Shared = std::make_shared<Session>();
+  registerNames<LoopxFunctionPass, FunctionPassManager>(Builder, Shared);
+  registerNames<LoopxLoopPass, LoopPassManager>(Builder, Shared);
+  Builder.registerOptimizerEarlyEPCallback(
+      [Shared](ModulePassManager &Passes, OptimizationLevel Level, auto... /*Phase*/) {
+        if (Level == OptimizationLevel::O2 || Level == OptimizationLevel::O3)
+          Passes.addPass(createModuleToFunctionPassAdaptor(LoopxFunctionPass{{}, Shared, {}}));
+      });
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  PassPluginLibraryInfo Info{};
+  Info.APIVersion = LLVM_PLUGIN_API_VERSION;
+  Info.PluginName = "loopx";
+  Info.PluginVersion = LOOPX_VERSION;
+  Info.RegisterPassBuilderCallbacks = registerCallbacks;
+  return Info;
+}
