@@ -1,4 +1,5 @@
-# ruff: noqa: F821 (lit supplies `config`)
+# lit supplies `config`.
+# ruff: noqa: F821
 import os
 import shutil
 
@@ -13,11 +14,22 @@ config.test_exec_root = os.path.join(config.build_root, "test")
 
 plugin = os.path.join(config.build_root, "lib", "libloopx.so")
 inputs = os.path.join(config.test_source_root, "Inputs")
-config.environment["PATH"] = os.pathsep.join([config.llvm_bin, os.environ["PATH"]])
+path = [os.path.join(config.build_root, "bin"), config.llvm_bin, os.environ["PATH"]]
+if config.sanitized:
+    config.available_features.add("sanitized")
+    path.insert(0, os.path.join(config.test_exec_root, "sanitized"))
+config.environment["PATH"] = os.pathsep.join(path)
 config.environment["LOOPX_PLUGIN"] = plugin
 config.available_features.add(f"llvm-{config.llvm_major}")
 if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")
+# These load the plugin, so one from another LLVM will not do.
+for tool in ["lld", "flang"]:
+    if shutil.which(tool, path=config.llvm_bin):
+        config.available_features.add(tool)
+for tool in ["ccache", "dpkg-shlibdeps", "git", "meson", "pkg-config"]:
+    if shutil.which(tool):
+        config.available_features.add(tool)
 
 config.substitutions += [
     ("%opt", f"opt -load-pass-plugin={plugin} -verify-each -loopx-verify"),
@@ -25,6 +37,7 @@ config.substitutions += [
     ("%emit-ir", f"clang -I{inputs} -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -"),
     ("%same-results", os.path.join(inputs, "same-results")),
     ("%plugin", plugin),
+    ("%llvm-major", str(config.llvm_major)),
     ("%build", config.build_root),
     ("%root", config.source_root),
 ]

@@ -1,0 +1,65 @@
+# Finds LLVM and isl, and defines the targets loopx-llvm-headers and loopx-isl.
+include(CheckLibraryExists)
+
+set(supported 22 19)
+set(LOOPX_LLVM_VERSION "" CACHE STRING "LLVM to build for: 22 or 19; empty for the newest found")
+
+if(LOOPX_LLVM_VERSION)
+  set(wanted ${LOOPX_LLVM_VERSION})
+elseif(NOT PROJECT_IS_TOP_LEVEL AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  # The enclosing project's compiler is the one that will load the plugin.
+  string(REGEX MATCH "^[0-9]+" wanted ${CMAKE_C_COMPILER_VERSION})
+elseif(LLVM_DIR)
+  find_package(LLVM REQUIRED CONFIG)
+  set(wanted ${LLVM_VERSION_MAJOR})
+else()
+  set(wanted ${supported})
+endif()
+
+foreach(major IN LISTS wanted)
+  if(NOT major IN_LIST supported)
+    message(FATAL_ERROR "loopx supports LLVM 22 and 19, not ${major}. "
+                        "Install llvm-22-dev and clang-22, and set -DLOOPX_LLVM_VERSION=22.")
+  endif()
+  find_package(LLVM ${major}.1 QUIET CONFIG PATHS /usr/lib/llvm-${major})
+  if(LLVM_FOUND)
+    break()
+  endif()
+endforeach()
+if(NOT LLVM_FOUND)
+  list(GET wanted 0 major)
+  message(FATAL_ERROR "LLVM ${major} was not found. Install llvm-${major}-dev (tools/setup does), "
+                      "or set -DLLVM_DIR to the folder of its LLVMConfig.cmake.")
+endif()
+if(NOT TARGET LLVM)
+  message(FATAL_ERROR "The LLVM in ${LLVM_INSTALL_PREFIX} has no shared libLLVM. Install "
+                      "llvm-${major}-dev, or build LLVM with -DLLVM_LINK_LLVM_DYLIB=ON.")
+endif()
+message(STATUS "loopx: LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_INSTALL_PREFIX}")
+
+add_library(loopx-llvm-headers INTERFACE)
+target_include_directories(loopx-llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+
+# An isl that libLLVM exports wins over any that is linked, so its own headers must be used.
+add_library(loopx-isl INTERFACE)
+get_target_property(libllvm LLVM LOCATION)
+string(MAKE_C_IDENTIFIER "LOOPX_ISL_IN${libllvm}" exports_isl)
+set(CMAKE_REQUIRED_QUIET ON)
+check_library_exists(${libllvm} isl_ctx_alloc "" ${exports_isl})
+if(${exports_isl})
+  set(isl_headers ${LLVM_INCLUDE_DIR}/polly)
+  if(NOT EXISTS ${isl_headers}/isl/ctx.h)
+    message(FATAL_ERROR "The headers of libLLVM's isl were not found in ${isl_headers}. "
+                        "Install libpolly-${major}-dev (tools/setup does).")
+  endif()
+else()
+  find_path(LOOPX_ISL_HEADERS isl/ctx.h)
+  find_library(LOOPX_ISL_LIBRARY isl)
+  if(NOT LOOPX_ISL_HEADERS OR NOT LOOPX_ISL_LIBRARY)
+    message(FATAL_ERROR "isl was not found. Install libisl-dev, or set -DCMAKE_PREFIX_PATH.")
+  endif()
+  set(isl_headers ${LOOPX_ISL_HEADERS})
+  target_link_libraries(loopx-isl INTERFACE ${LOOPX_ISL_LIBRARY})
+endif()
+target_include_directories(loopx-isl SYSTEM INTERFACE ${isl_headers})
+message(STATUS "loopx: isl in ${isl_headers}")
