@@ -7,6 +7,7 @@
 #include <llvm/Analysis/Loads.h>
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 
 using namespace llvm;
 
@@ -135,7 +136,7 @@ static ModRefInfo effectOn(LoopxFunctionRef F, Instruction *Other, Instruction *
   Aliases.enableCrossIterationMode();
   if (!isa<LoadInst, StoreInst>(Other) || Other->isAtomic() || Other->isVolatile())
     return Aliases.getModRefInfo(Other, anyIteration(Access));
-  if (Aliases.isNoAlias(anyIteration(Other), anyIteration(Access)))
+  if (Aliases.alias(anyIteration(Other), anyIteration(Access)) == AliasResult::NoAlias)
     return ModRefInfo::NoModRef;
   return isa<LoadInst>(Other) ? ModRefInfo::Ref : ModRefInfo::Mod;
 }

@@ -2,6 +2,7 @@
 #include "loopx/glue/target.h"
 #include "Handles.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 

@@ -55,7 +55,7 @@ static bool may_change_function(Context *context) {
   if (has_attribute(function, "optnone"))
     why = "the function is optnone";
   else if (!function_is_selected(context->options, function))
-    why = "an option excludes the function";
+    why = "an option or LOOPX_OFF excludes the function";
   else if (context->automatic && has_attribute(function, "optsize"))
     why = "the function is cold or optimised for size";
   else if (has_attribute(function, "strictfp"))
