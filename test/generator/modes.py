@@ -1,0 +1,124 @@
+"""The ways in which a program is compiled with loopx."""
+
+import platform
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+Passes = dict[str, dict[str, tuple[int, int]]]  # The range of each parameter of each pass.
+
+MODES = {
+    "default": "the default pipeline",
+    "ignore-cost": "the default pipeline, wherever it is legal",
+    "widths": "the same at a forced vector width",
+    "small-caches": "the same with tiny caches, so that tiles turn over",
+    "parallel": "the same with threads",
+    "alone": "one pass by name, on unoptimised IR",
+    "orders": "several passes by name, in a random order",
+    "mixed": "one of the above for each seed, threads apart",
+    "each": "default, ignore-cost and each pass alone, all for each seed",
+}
+MIXTURE = ["default"] * 3 + ["ignore-cost", "widths", "small-caches", "alone", "alone", "orders"]
+
+# Passes worth running alone on each family, so that few compiles are wasted.
+AIMS = {
+    "nests": "nest interchange tile unroll-jam vectorize fuse fission specialize parallel",
+    "loops": "vectorize fuse fission licm unswitch strength unroll tile rotate parallel",
+    "reductions": "accumulate vectorize unroll",
+    "searches": "search unroll rotate",
+    "iterators": "split enumerator strength",
+    "scalars": "closed-form tailrec unroll rotate strength search",
+}
+PREPARATIONS = [
+    "sroa",
+    "mem2reg",
+    "sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate)",
+]
+
+
+@dataclass(frozen=True)
+class Target:
+    flags: tuple[str, ...] = ()
+    link_flags: tuple[str, ...] = ()
+    emulator: tuple[str, ...] = ()
+    cpu_feature: str = ""
+
+
+TARGETS = {
+    "baseline": Target(),
+    "v3": Target(("-march=x86-64-v3",), cpu_feature="avx2"),
+    "v4": Target(("-march=x86-64-v4", "-mprefer-vector-width=512"), cpu_feature="avx512vl"),
+    "aarch64": Target(
+        ("--target=aarch64-linux-gnu", "-ffp-contract=off"), ("-static",), ("qemu-aarch64",)
+    ),
+}
+
+
+def native_targets() -> list[str]:
+    features = ["", *Path("/proc/cpuinfo").read_text().split()]
+    return [name for name, t in TARGETS.items() if not t.emulator and t.cpu_feature in features]
+
+
+@dataclass
+class Setting:
+    target: Target
+    flags: list[str]
+    options: list[str]
+    passes: list[str] = field(default_factory=list)
+    pipeline: str = ""  # For opt; without one, clang runs the plugin.
+
+    @property
+    def threaded(self) -> bool:
+        return "-loopx-parallel" in self.options or "loopx-parallel" in self.passes
+
+    @property
+    def families(self) -> list[str]:
+        return [
+            f for f, aims in AIMS.items() if any(f"loopx-{a}" in self.passes for a in aims.split())
+        ]
+
+
+def with_parameters(name: str, ranges: dict[str, tuple[int, int]], random: Random) -> str:
+    chosen = [
+        f"{parameter}={random.randint(least, max(least, min(greatest, 9)))}"
+        for parameter, (least, greatest) in ranges.items()
+        if random.random() < 0.4
+    ]
+    return f"{name}<{';'.join(chosen)}>" if chosen else name
+
+
+def choose_settings(
+    seed: int, mode: str, targets: list[str], flags: list[str], passes: Passes
+) -> list[Setting]:
+    random = Random(f"setting {seed}")
+    target = TARGETS[random.choice(targets)]
+    flags = [random.choice(["-O2", "-O3", "-O3"]), *target.flags, *flags]
+    if platform.machine() != "x86_64":
+        flags.append("-ffp-contract=off")
+
+    def automatic(*options: str) -> Setting:
+        return Setting(target, list(flags), ["-loopx-verify", *options])
+
+    def named(*names: str) -> Setting:
+        steps = [
+            random.choice(PREPARATIONS),
+            *(with_parameters(n, passes[n], random) for n in names),
+        ]
+        return Setting(target, list(flags), ["-loopx-verify"], list(names), ",".join(steps))
+
+    if mode == "mixed":
+        mode = random.choice(MIXTURE if passes else ["default"])
+    if mode == "each":
+        return [automatic(), automatic("-loopx-ignore-cost"), *map(named, passes)]
+    if mode in ("alone", "orders"):
+        return [
+            named(*random.choices(list(passes), k=1 if mode == "alone" else random.randint(2, 4)))
+        ]
+    if mode == "default":
+        return [automatic()]
+    options = {
+        "widths": [f"-loopx-vector-width={random.choice([64, 128, 256, 512])}"],
+        "small-caches": ["-loopx-l1-cache=1", "-loopx-l2-cache=4"],
+        "parallel": ["-loopx-parallel"],
+    }
+    return [automatic("-loopx-ignore-cost", *options.get(mode, []))]
