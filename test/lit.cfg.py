@@ -20,6 +20,8 @@ if config.sanitized:
     path.insert(0, os.path.join(config.test_exec_root, "sanitized"))
 config.environment["PATH"] = os.pathsep.join(path)
 config.environment["LOOPX_PLUGIN"] = plugin
+config.environment["LOOPX"] = os.path.dirname(plugin)
+config.environment["LOOPX_LLVM_VERSION"] = str(config.llvm_major)
 config.available_features.add(f"llvm-{config.llvm_major}")
 if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")
@@ -30,8 +32,21 @@ for tool in ["lld", "flang"]:
 for tool in ["ccache", "dpkg-shlibdeps", "git", "meson", "pkg-config"]:
     if shutil.which(tool):
         config.available_features.add(tool)
+if all(os.path.isdir(f"/usr/lib/python3/dist-packages/{name}") for name in ["yaml", "pygments"]):
+    config.available_features.add("opt-viewer")
+other_clang = shutil.which("clang-19" if config.llvm_major == 22 else "clang-22")
+if other_clang:
+    config.available_features.add("other-clang")
 
+project = os.path.join(inputs, "project")
 config.substitutions += [
+    ("%documented", os.path.join(inputs, "documented")),
+    # Makes a copy of a small user's project the current folder.
+    ("%enter-project", f"rm -rf %t && cp -r {project} %t && cd %t"),
+    ("%install", "cmake --install %build --prefix %t/prefix > /dev/null"),
+    ("%gained", f"FileCheck {project}/gained.check --implicit-check-not=warning:"),
+    ("%kernel", os.path.join(project, "kernel.c")),
+    ("%other-clang", other_clang or "false"),
     ("%opt", f"opt -load-pass-plugin={plugin} -verify-each -loopx-verify"),
     ("%clang", f"clang -I{inputs} -fplugin={plugin} -fpass-plugin={plugin} -mllvm -loopx-verify"),
     ("%emit-ir", f"clang -I{inputs} -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -"),

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(app C ASM)
+add_executable(app main.c kernel.c accessors.c off.c plain.s preprocessed.S)
+target_compile_options(app PRIVATE -Werror $<$<COMPILE_LANGUAGE:C>:-Rpass=loopx>)
+target_link_options(app PRIVATE -Werror)

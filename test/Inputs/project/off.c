@@ -1,0 +1,3 @@
+#include <loopx/loopx.h>
+
+LOOPX_OFF int answer(void) { return 42; }
