@@ -1,9 +1,24 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB_RECURSE c_sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE cxx_sources CONFIGURE_DEPENDS *.cpp)
+
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+include_directories(${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+add_compile_definitions(NDEBUG)
+
+add_library(loopx-glue STATIC ${cxx_sources})
+target_link_libraries(loopx-glue PUBLIC loopx-llvm-headers)
+target_compile_options(loopx-glue PRIVATE -fno-rtti -fno-exceptions -fno-lto)
 
 # The compiler that loads the plugin supplies LLVM, so nothing of it is linked.
-add_library(loopx MODULE ${sources})
-set_target_properties(loopx PROPERTIES C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
-target_include_directories(loopx PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(loopx PRIVATE loopx-llvm-headers loopx-isl)
-target_compile_definitions(loopx PRIVATE NDEBUG)
-target_compile_options(loopx PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions>")
+add_library(loopx MODULE ${c_sources})
+target_link_libraries(loopx PRIVATE loopx-glue loopx-isl ${CMAKE_DL_LIBS})
+set_target_properties(loopx PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Another version of LLVM lacks some of the symbols. With weak references and lazy binding the
+# plugin loads there all the same, and can say what is wrong.
+add_custom_command(TARGET loopx-glue POST_BUILD VERBATIM
+                   COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy --wildcard --weaken-symbol=*4llvm*
+                           $<TARGET_FILE:loopx-glue>)
+target_link_options(loopx PRIVATE LINKER:-z,lazy)

@@ -36,6 +36,10 @@ typedef struct LoopxSession LoopxSession;
 LoopxSession *loopx_create_session(const char *const *given, LoopxError *error);
 void loopx_dispose_session(LoopxSession *session);
 
+/* Run before inlining, so that an excluded function's loops are left alone in its callers too.
+   Returns whether any metadata changed. */
+bool loopx_mark_excluded_loops(LoopxSession *session, LoopxFunctionRef function);
+
 /* Both return whether the IR changed. */
 bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
                            LoopxFunctionRef function);

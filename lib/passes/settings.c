@@ -21,28 +21,33 @@ static bool is_flag(const Parameter *parameter) {
   return parameter->least == 0 && parameter->greatest == 1;
 }
 
+static bool is_named(const char *name, const char *text, size_t length) {
+  return strlen(name) == length && memcmp(name, text, length) == 0;
+}
+
 static bool read_number(const Parameter *parameter, const char *text, size_t length, long *value,
                         LoopxError *error) {
+  if (is_flag(parameter)) {
+    *value = !length || is_named("1", text, length) || is_named("true", text, length);
+    return *value || is_named("0", text, length) || is_named("false", text, length) ||
+           complain(error, "'%s' must stand alone or be 0, 1, false or true, not '%.*s'",
+                    parameter->name, (int)length, text);
+  }
   char *end;
   errno = 0;
-  *value = length == 0 && is_flag(parameter) ? 1 : strtol(text, &end, 10);
-  if (length == 0 ? is_flag(parameter)
-                  : !errno && end == text + length && *value >= parameter->least &&
-                        *value <= parameter->greatest)
+  *value = strtol(text, &end, 10);
+  if (length && !errno && end == text + length && *value >= parameter->least &&
+      *value <= parameter->greatest)
     return true;
   return complain(error, "'%s' must be a whole number from %ld to %ld, not '%.*s'", parameter->name,
                   parameter->least, parameter->greatest, (int)length, text);
 }
 
-static bool is_named(const char *name, const char *text, size_t length) {
-  return strlen(name) == length && memcmp(name, text, length) == 0;
-}
-
 static bool complain_of_pass(LoopxError *error, const char *name, size_t length) {
   complain(error, "there is no pass '%.*s'; the passes are", (int)length, name);
-  for (unsigned i = 0; i < pass_count; i++)
+  for (unsigned i = 0, listed = 0; i < pass_count; i++)
     if (all_passes[i])
-      complain(error, "%s %s", i ? "," : "", all_passes[i]->name);
+      complain(error, "%s %s", listed++ ? "," : "", all_passes[i]->name);
   return false;
 }
 
@@ -147,64 +152,58 @@ const char *loopx_option_name(unsigned index) {
 const char *loopx_option_summary(unsigned index) { return option_table[index].summary; }
 bool loopx_option_is_flag(unsigned index) { return is_flag(&option_table[index].parameter); }
 
-static bool set_option(LoopxSession *session, unsigned index, const char *text, size_t length,
-                       LoopxError *error) {
+static Names split(Arena *arena, const char *text, const char *separators) {
+  Names names = {0};
+  while (text && *(text += strspn(text, separators))) {
+    size_t length = strcspn(text, separators);
+    LIST_PUSH(arena, names, arena_format(arena, "%.*s", (int)length, text));
+    text += length;
+  }
+  return names;
+}
+
+static bool set_option(LoopxSession *session, unsigned index, const char *text, LoopxError *error) {
   const Parameter *parameter = &option_table[index].parameter;
   void *field = (char *)&session->options + option_table[index].offset;
   if (parameter->greatest)
-    return read_number(parameter, text, length, field, error);
-  *(const char **)field = arena_format(&session->arena, "%.*s", (int)length, text);
+    return read_number(parameter, text, strlen(text), field, error);
+  if (!*text)
+    return complain(error, "'%s' takes a list, as in -%s=a,b", parameter->name, parameter->name);
+  *(const char **)field = arena_format(&session->arena, "%s", text);
   return true;
 }
 
-static bool read_environment(LoopxSession *session, LoopxError *error) {
-  static const char blanks[] = " \t\r\n";
-  const char *text = getenv("LOOPX_OPTIONS");
-  while (text && *(text += strspn(text, blanks))) {
-    text += strspn(text, "-");
-    size_t length = strcspn(text, blanks), name = MIN(strcspn(text, "="), length);
-    unsigned i = 0;
-    while (loopx_option_name(i) && !is_named(loopx_option_name(i), text, name))
-      i++;
-    if (!loopx_option_name(i)) {
-      complain(error, "LOOPX_OPTIONS has an unknown option '%.*s'; the options are", (int)name,
-               text);
-      for (i = 0; loopx_option_name(i); i++)
-        complain(error, "%s -%s", i ? "," : "", loopx_option_name(i));
-      return false;
-    }
-    size_t skip = MIN(name + 1, length);
-    if (!set_option(session, i, text + skip, length - skip, error))
-      return false;
-    text += length;
-  }
-  return true;
-}
-
-/* Steps to the next name of a list with commas, and returns its length, or 0 at the end. */
-static size_t next_name(const char **list) {
-  if (!*list)
-    return 0;
-  *list += strspn(*list, ", ");
-  return strcspn(*list, ", ");
-}
-
-static bool list_has(const char *list, const char *name) {
-  for (size_t length; (length = next_name(&list)); list += length)
-    if (is_named(name, list, length))
-      return true;
+static bool read_option(LoopxSession *session, const char *text, LoopxError *error) {
+  text += strspn(text, "-");
+  size_t name = strcspn(text, "=");
+  for (unsigned i = 0; loopx_option_name(i); i++)
+    if (is_named(loopx_option_name(i), text, name))
+      return set_option(session, i, text + name + (text[name] == '='), error);
+  complain(error, "LOOPX_OPTIONS has an unknown option '%.*s'; the options are", (int)name, text);
+  for (unsigned i = 0; loopx_option_name(i); i++)
+    complain(error, "%s -%s", i ? "," : "", loopx_option_name(i));
   return false;
 }
 
-bool pass_is_disabled(const Options *options, const Pass *pass) {
-  return list_has(options->disabled_passes, pass->name);
+static bool read_environment(LoopxSession *session, LoopxError *error) {
+  Names words = split(&session->arena, getenv("LOOPX_OPTIONS"), " \t\r\n");
+  FOR_EACH (word, words)
+    /* People move options here from the command line, where each follows -mllvm. */
+    if (strcmp(word, "-mllvm") != 0 && !read_option(session, word, error))
+      return false;
+  return true;
 }
 
-bool function_is_selected(const Options *options, LLVMValueRef function) {
-  size_t length;
-  const char *name = LLVMGetValueName2(function, &length);
-  return !list_has(options->excluded_functions, name) &&
-         (!options->included_functions || list_has(options->included_functions, name));
+Names split_names(Arena *arena, const char *list) { return split(arena, list, ", "); }
+
+bool pass_is_disabled(const Options *options, const Pass *pass) {
+  Arena arena = {0};
+  Names names = split_names(&arena, options->disabled_passes);
+  bool disabled = false;
+  FOR_EACH (name, names)
+    disabled |= strcmp(name, pass->name) == 0;
+  arena_release(&arena);
+  return disabled;
 }
 
 static bool read_options(LoopxSession *session, const char *const *given, LoopxError *error) {
@@ -215,15 +214,15 @@ static bool read_options(LoopxSession *session, const char *const *given, LoopxE
   if (!read_environment(session, error))
     return false;
   for (unsigned i = 0; i < COUNT_OF(option_table); i++)
-    if (given[i] && !set_option(session, i, given[i], strlen(given[i]), error))
+    if (given[i] && !set_option(session, i, given[i], error))
       return false;
   long bits = session->options.vector_bits;
   if (bits && (bits < 64 || bits & (bits - 1)))
     return complain(error, "'loopx-vector-width' must be 64, 128, 256, 512 or 1024, not %ld", bits);
-  const char *list = session->options.disabled_passes;
-  for (size_t length; (length = next_name(&list)); list += length)
-    if (!find_pass(list, length))
-      return complain_of_pass(error, list, length);
+  Names disabled = split_names(&session->arena, session->options.disabled_passes);
+  FOR_EACH (name, disabled)
+    if (!find_pass(name, strlen(name)))
+      return complain_of_pass(error, name, strlen(name));
   return true;
 }
 

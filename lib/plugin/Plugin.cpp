@@ -1,6 +1,7 @@
 // Registers the passes, the extension point and the options with LLVM.
 #include "glue/Handles.h"
 #include "loopx/driver.h"
+#include "plugin/entry.h"
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
@@ -16,12 +17,18 @@ namespace {
 
 using Option = cl::opt<std::string>;
 
+const Option *findOption(unsigned Index) {
+  return static_cast<Option *>(cl::getRegisteredOptions().lookup(loopx_option_name(Index)));
+}
+
+// Another copy of the plugin may be loaded already, and LLVM aborts if a name is taken.
 std::vector<std::unique_ptr<Option>> registerOptions() {
   std::vector<std::unique_ptr<Option>> Result;
-  for (unsigned I = 0; loopx_option_name(I); I++)
-    Result.push_back(
-        std::make_unique<Option>(StringRef(loopx_option_name(I)), cl::desc(loopx_option_summary(I)),
-                                 loopx_option_is_flag(I) ? cl::ValueOptional : cl::ValueRequired));
+  for (unsigned I = 0; loopx_suits_host() && loopx_option_name(I); I++)
+    if (!findOption(I))
+      Result.push_back(std::make_unique<Option>(
+          StringRef(loopx_option_name(I)), cl::desc(loopx_option_summary(I)),
+          loopx_option_is_flag(I) ? cl::ValueOptional : cl::ValueRequired));
   return Result;
 }
 
@@ -37,8 +44,8 @@ public:
     if (std::exchange(Started, true))
       return State.get();
     std::vector<const char *> Given;
-    for (const auto &Each : Options)
-      Given.push_back(Each->getNumOccurrences() ? Each->c_str() : nullptr);
+    for (unsigned I = 0; loopx_option_name(I); I++)
+      Given.push_back(findOption(I)->getNumOccurrences() ? findOption(I)->c_str() : nullptr);
     LoopxError Error;
     State.reset(loopx_create_session(Given.data(), &Error));
     if (!State)
@@ -59,6 +66,17 @@ struct LoopxFunctionPass : PassInfoMixin<LoopxFunctionPass> {
   }
   // So that skipping an optnone function is ours to do and to report.
   static bool isRequired() { return true; }
+};
+
+struct LoopxExclusionPass : PassInfoMixin<LoopxExclusionPass> {
+  std::shared_ptr<Session> Shared;
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Manager) {
+    LoopxSession *State = Shared->get(F.getContext());
+    LoopxOpaqueFunction Handle{F, &Manager};
+    return State && loopx_mark_excluded_loops(State, &Handle) ? PreservedAnalyses::none()
+                                                              : PreservedAnalyses::all();
+  }
 };
 
 struct LoopxLoopPass : PassInfoMixin<LoopxLoopPass> {
@@ -93,20 +111,47 @@ void registerNames(PassBuilder &Builder, std::shared_ptr<Session> Shared) {
       });
 }
 
+bool isForSpeed(OptimizationLevel Level) {
+  return Level == OptimizationLevel::O2 || Level == OptimizationLevel::O3;
+}
+
+// The link step of full LTO has no OptimizerEarly, and its own early point is before inlining.
+// The points after inlining are in the other pipelines too, so the early one arms them.
+void registerInFullLink(PassBuilder &Builder, std::shared_ptr<Session> Shared) {
+  auto PointsLeft = std::make_shared<int>(0);
+  auto AtPoint = [=](FunctionPassManager &Passes, OptimizationLevel Level) {
+    if (--*PointsLeft == 0 && isForSpeed(Level))
+      Passes.addPass(LoopxFunctionPass{{}, Shared, {}});
+  };
+#if LLVM_VERSION_MAJOR >= 22
+  constexpr int Point = 1;
+  Builder.registerVectorizerStartEPCallback(AtPoint);
+#else
+  constexpr int Point = 2;
+  Builder.registerPeepholeEPCallback(AtPoint);
+#endif
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [=](ModulePassManager &, OptimizationLevel) { *PointsLeft = Point; });
+}
+
 void registerCallbacks(PassBuilder &Builder) {
   auto Shared = std::make_shared<Session>();
   registerNames<LoopxFunctionPass, FunctionPassManager>(Builder, Shared);
   registerNames<LoopxLoopPass, LoopPassManager>(Builder, Shared);
-  Builder.registerOptimizerEarlyEPCallback(
-      [Shared](ModulePassManager &Passes, OptimizationLevel Level, auto... /*Phase*/) {
-        if (Level == OptimizationLevel::O2 || Level == OptimizationLevel::O3)
-          Passes.addPass(createModuleToFunctionPassAdaptor(LoopxFunctionPass{{}, Shared, {}}));
-      });
+  auto Adding = [](auto Pass) {
+    return [Pass](ModulePassManager &Passes, OptimizationLevel Level, auto... /*Phase*/) {
+      if (isForSpeed(Level))
+        Passes.addPass(createModuleToFunctionPassAdaptor(decltype(Pass)(Pass)));
+    };
+  };
+  Builder.registerPipelineStartEPCallback(Adding(LoopxExclusionPass{{}, Shared}));
+  Builder.registerOptimizerEarlyEPCallback(Adding(LoopxFunctionPass{{}, Shared, {}}));
+  registerInFullLink(Builder, Shared);
 }
 
 } // namespace
 
-extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
+extern "C" PassPluginLibraryInfo loopx_describe_plugin() {
   PassPluginLibraryInfo Info{};
   Info.APIVersion = LLVM_PLUGIN_API_VERSION;
   Info.PluginName = "loopx";
