@@ -14,7 +14,9 @@ config.test_exec_root = os.path.join(config.build_root, "test")
 
 plugin = os.path.join(config.build_root, "lib", "libloopx.so")
 inputs = os.path.join(config.test_source_root, "Inputs")
-path = [os.path.join(config.build_root, "bin"), config.llvm_bin, os.environ["PATH"]]
+# conda-forge keeps FileCheck in libexec.
+utilities = os.path.join(config.llvm_bin, "..", "libexec", "llvm")
+path = [os.path.join(config.build_root, "bin"), config.llvm_bin, utilities, os.environ["PATH"]]
 if config.sanitized:
     config.available_features.add("sanitized")
     path.insert(0, os.path.join(config.test_exec_root, "sanitized"))

@@ -41,21 +41,25 @@ static const char *trimmed(Arena *arena, const char *line) {
   return arena_format(arena, "%.*s", (int)strcspn(line, "\r\n"), line);
 }
 
-void read_source_lines(Report *report) {
+/* The loops are those of one file. */
+static void read_lines(Arena *arena, Loop *loop, const Loop *end) {
+  FILE *file = fopen(loop->file, "r");
+  if (!file)
+    return;
   char *line = NULL;
   size_t capacity = 0;
-  Loop *loops = report->loops.items;
-  for (unsigned i = 0; i < report->loops.count;) {
-    const char *path = loops[i].file;
-    FILE *file = fopen(path, "r");
-    for (unsigned number = 0; i < report->loops.count && strcmp(loops[i].file, path) == 0; i++) {
-      while (file && number < loops[i].line && getline(&line, &capacity, file) >= 0)
-        number++;
-      if (number && number == loops[i].line)
-        loops[i].source = trimmed(&report->arena, line);
-    }
-    if (file)
-      fclose(file);
-  }
+  for (unsigned number = 1; loop < end && getline(&line, &capacity, file) >= 0; number++)
+    for (; loop < end && loop->line <= number; loop++)
+      loop->source = loop->line ? trimmed(arena, line) : NULL;
   free(line);
+  fclose(file);
+}
+
+void read_source_lines(Report *report) {
+  Loop *loops = report->loops.items;
+  for (unsigned first = 0, next = 0; first < report->loops.count; first = next) {
+    while (next < report->loops.count && strcmp(loops[next].file, loops[first].file) == 0)
+      next++;
+    read_lines(&report->arena, loops + first, loops + next);
+  }
 }

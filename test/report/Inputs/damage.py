@@ -7,4 +7,5 @@ record = Path(sys.argv[1]).read_bytes()
 for at in range(len(record)):
     Path(f"cut-{at}.opt.yaml").write_bytes(record[:at])
     for byte in b"\n'\"\\[{:|&*\xff":
-        Path(f"byte-{at}-{byte}.opt.yaml").write_bytes(record[:at] + bytes([byte]) + record[at + 1 :])
+        changed = record[:at] + bytes([byte]) + record[at + 1 :]
+        Path(f"byte-{at}-{byte}.opt.yaml").write_bytes(changed)
