@@ -1,0 +1,36 @@
+/* While-loop unrolling: counting the nodes of lists of 100 and 500, where the next test loads and
+ * so may not run early. */
+// technique: While unrolling by 3 | loopx-unroll<factor=3> |
+#include "harness.h"
+#include <stdlib.h>
+
+struct node {
+  struct node *next;
+  int value;
+};
+
+KERNEL int length(const struct node *p) {
+  int count = 0;
+  while (p != NULL) {
+    p = p->next;
+    count++;
+  }
+  return count;
+}
+
+static struct node *make_list(int n) {
+  struct node *head = NULL;
+  while (n--) {
+    struct node *p = malloc(sizeof *p);
+    *p = (struct node){head, n};
+    head = p;
+  }
+  return head;
+}
+
+void run(void) {
+  struct node *a = make_list(hide(100)), *b = make_list(hide(500));
+  unsigned sum = 0;
+  TIMED(sized(3000, 60000), sum += length(a) + length(b));
+  mix(&sum, sizeof sum);
+}

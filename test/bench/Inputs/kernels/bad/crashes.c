@@ -1,0 +1,4 @@
+#include "harness.h"
+#include <stdlib.h>
+
+void run(void) { abort(); }

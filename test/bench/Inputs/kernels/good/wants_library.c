@@ -1,0 +1,2 @@
+// needs: absent/library.h
+#include <absent/library.h>
