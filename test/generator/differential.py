@@ -36,7 +36,10 @@ class Campaign:
     def __init__(self, arguments: argparse.Namespace, work: Path):
         self.arguments, self.work = arguments, work
         self.tools = Tools(
-            arguments.llvm_bin.resolve(), arguments.plugin.resolve(), arguments.timeout
+            arguments.llvm_bin,
+            arguments.plugin.resolve(),
+            arguments.timeout,
+            arguments.count_guards,
         )
         self.passes = self.tools.passes()
         self.fired = Counter(dict.fromkeys(self.passes, 0))
@@ -51,6 +54,7 @@ class Campaign:
         self.lock = threading.RLock()
         self.harnesses: dict[Target, Path] = {}
         self.totals: Counter[str] = Counter()
+        self.guards: dict[str, Counter[str]] = {}
         self.calls: dict[str, Counter[str]] = {}
 
     def harness(self, setting: Setting) -> Path:
@@ -84,8 +88,12 @@ class Campaign:
         output = job.link_and_run("subject.o", "reference.o", self.harness(job.setting))
         self.count(fired, programs=len(kernels))
         with self.lock:
-            for kernel, line in zip(kernels, output.splitlines(), strict=True):
-                _, _, defined, _, made = line.split()
+            for passed, failed in re.findall(r"^guard (\d+) (\d+)", output, re.M):
+                names = job.setting.passes
+                guards = self.guards.setdefault("several" if names[1:] else names[0], Counter())
+                guards.update(reached=1, passed=int(passed != "0"), failed=int(failed != "0"))
+            results = re.findall(r"^same \S+ (\d+) of (\d+)", output, re.M)
+            for kernel, (defined, made) in zip(kernels, results, strict=True):
                 calls = self.calls.setdefault(kernel.sketch.name, Counter())
                 calls.update(defined=int(defined), made=int(made))
 
@@ -204,6 +212,11 @@ class Campaign:
     def report(self) -> None:
         for name, times in sorted(self.fired.items()):
             print(f"{name:20} fired {times:6} times")
+        for name, guards in sorted(self.guards.items()):
+            print(
+                f"{name:20} of {guards['reached']} guards reached, {guards['passed']} ever passed "
+                f"and {guards['failed']} ever failed"
+            )
         if self.arguments.verbose:
             for name, calls in sorted(self.calls.items()):
                 print(f"{name:24} {calls['defined']:7} of {calls['made']:7} calls defined")
@@ -248,9 +261,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--plugin", type=Path, default=ROOT / "build/lib/libloopx.so")
     add(
         "--llvm-bin",
-        type=Path,
-        default=Path("/usr/lib/llvm-22/bin"),
-        help="the folder of clang, opt and llc",
+        default="/usr/lib/llvm-22/bin",
+        help="where clang, opt and llc are, as in PATH",
     )
     add("--seeds", type=seed_range, default=range(1, 21), metavar="FIRST-LAST")
     add("--seconds", type=float, default=float("inf"), help="start no seed after this long")
@@ -294,9 +306,13 @@ def parse_arguments() -> argparse.Namespace:
         help="where to keep them",
     )
     add("--timeout", type=float, default=60, help="seconds after which a command hangs")
+    add("--count-guards", action="store_true", help="which way they go, in alone and orders")
     add("--show", action="store_true", help="print the kernels and test nothing")
     add("--verbose", action="store_true", help="report how many calls of each sketch were defined")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.count_guards and (arguments.csmith or arguments.programs):
+        parser.error("--count-guards works only on generated kernels")
+    return arguments
 
 
 def main() -> int:

@@ -72,7 +72,7 @@ class Renderer:
         self.holder = random.choice(["parameters"] * 6 + ["struct", "struct", "globals", "cells"])
         self.restrict = self.holder == "parameters" and self.chance(0.2)
         self.usual_layout = random.choice(
-            ["flat"] * 4 + ["padded", "fixed", "vla", "rows", "rows", "global"]
+            ["flat"] * 4 + ["padded", "fixed", "vla", "rows", "vectors", "global"]
         )
         self.row_length = random.choice([24, 47, 72])
         self.parameters: list[Parameter] = []
@@ -155,14 +155,17 @@ class Renderer:
             self.declarations.append(f"{element} @{name}{f'[{self.row_length}]' * rank};")
             self.setup.append(f"share(@{name}, sizeof @{name}, '{letter}');")
             return
-        self.letters += letter + "r" * (layout == "rows")
+        self.letters += letter + "r" * (layout in ("rows", "vectors"))
         pointer = "*restrict #" if self.restrict else "*#"
         declarator = {
             "fixed": f"{element} ({pointer}){f'[{self.row_length}]' * (rank - 1)}",
             "vla": f"{element} ({pointer})[ld]",
             "rows": f"{element} *{pointer}",
+            "vectors": f"struct @{name}_row {pointer}",
             "fields": f"struct @{name}_item {pointer}",
         }.get(layout, f"{element} {pointer}")
+        if layout == "vectors":
+            self.declarations.append(f"struct @{name}_row {{ {element} *begin, *end, *limit; }};")
         if layout == "fields":
             fields = self.random.choice(["x, y", "x, y, z", "w, x, y, z"])
             self.declarations.append(f"struct @{name}_item {{ {element} {fields}; }};")
@@ -183,6 +186,8 @@ class Renderer:
             subscripts = match[1].split(", ")
             if layout in ("fixed", "vla", "rows", "global"):
                 return "@" * (layout == "global") + name + "".join(f"<:{s}:>" for s in subscripts)
+            if layout == "vectors":
+                return f"{name}<:{subscripts[0]}:>.begin<:{subscripts[1]}:>"
             flat = subscripts[0]
             for subscript, model in zip(subscripts[1:], shape[1:], strict=True):
                 flat = flat if flat.isalnum() else f"({flat})"

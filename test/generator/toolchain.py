@@ -1,8 +1,10 @@
 """Builds and runs programs, and records the commands so that a failure can be repeated."""
 
+import itertools
 import os
 import re
 import shlex
+import shutil
 import subprocess
 from collections import Counter
 from dataclasses import dataclass, field
@@ -27,18 +29,42 @@ class Failure(Exception):
     """A command crashed, hung or found a difference."""
 
 
+def report_guards(module: Path) -> None:
+    """Makes each branch to a block that the guard builder named tell the harness its way."""
+    numbers = itertools.count()
+
+    def report(branch: re.Match[str]) -> str:
+        condition, taken, other = branch.groups()
+        if not taken.startswith(("fallback", "guarded")) and not other.startswith(
+            ("fallback", "guarded")
+        ):
+            return branch[0]
+        passes_on = int(taken.startswith("guarded") or other.startswith("fallback"))
+        arguments = f"i32 {next(numbers)}, i1 zeroext {condition}, i32 {passes_on}"
+        return f"  call void @count_guard({arguments})\n{branch[0]}"
+
+    text = re.sub(r"  br i1 (%\S+), label %(\S+), label %([^\s,]+)", report, module.read_text())
+    module.write_text(text + "declare void @count_guard(i32, i1 zeroext, i32)\n")
+
+
 @dataclass(frozen=True)
 class Tools:
-    bin: Path
+    search_path: str
     plugin: Path
     timeout: float
+    count_guards: bool
+
+    def find(self, name: str) -> str:
+        if not (path := shutil.which(name, path=self.search_path)):
+            raise FileNotFoundError(f"there is no {name} in {self.search_path}")
+        return os.path.abspath(path)
 
     def passes(self) -> Passes:
         """Each pass with the ranges of its parameters, as the plugin's own errors list them."""
 
         def complaint(pipeline: str) -> str:
             command = [
-                str(self.bin / "opt"),
+                self.find("opt"),
                 f"-load-pass-plugin={self.plugin}",
                 f"-passes={pipeline}",
             ]
@@ -87,7 +113,7 @@ class Job:
             lines = [
                 line
                 for line in (done.stdout + done.stderr).splitlines()
-                if not line.startswith("same ")
+                if not line.startswith(("same ", "guard "))
             ]
             raise Failure(
                 f"{name} ends with status {done.returncode}: " + "\n".join(lines[:8])[:1500]
@@ -95,16 +121,16 @@ class Job:
         return done.stdout
 
     def clang(self, *arguments: str | Path) -> None:
-        self.run(self.tools.bin / "clang", "-w", f"-I{HARNESS}", *self.setting.flags, *arguments)
+        self.run(self.tools.find("clang"), "-w", f"-I{HARNESS}", *self.setting.flags, *arguments)
 
     def compile_with_loopx(self, source: str | Path) -> Counter[str]:
         """Makes subject.o, and returns how often each pass fired."""
         plugin, setting, record = self.tools.plugin, self.setting, self.folder / "remarks.yaml"
         record.unlink(missing_ok=True)
         if setting.pipeline:
-            self.clang(*UNOPTIMISED_IR, source, "-o", "plain.bc")
+            self.clang(*UNOPTIMISED_IR, "-fno-discard-value-names", source, "-o", "plain.bc")
             self.run(
-                self.tools.bin / "opt",
+                self.tools.find("opt"),
                 f"-load-pass-plugin={plugin}",
                 *setting.options,
                 "-verify-each",
@@ -113,9 +139,12 @@ class Job:
                 "-pass-remarks-filter=loopx",
                 "plain.bc",
                 "-o",
-                "subject.bc",
+                "subject.ll",
+                "-S",
             )
-            self.clang("-c", "subject.bc", "-o", "subject.o")
+            if self.tools.count_guards:
+                report_guards(self.folder / "subject.ll")
+            self.clang("-c", "subject.ll", "-o", "subject.o")
         else:
             self.clang(
                 f"-fplugin={plugin}",
@@ -154,9 +183,9 @@ class Job:
             "-o",
             "checked.bc",
         )
-        self.run(self.tools.bin / "opt", *TRACING, "checked.bc", "-o", "traced.bc")
+        self.run(self.tools.find("opt"), *TRACING, "checked.bc", "-o", "traced.bc")
         self.run(
-            self.tools.bin / "llc",
+            self.tools.find("llc"),
             "-O0",
             "-relocation-model=pic",
             "-filetype=obj",
@@ -168,7 +197,7 @@ class Job:
     def compile_harness(self, output: Path) -> None:
         target = self.setting.target.flags
         self.run(
-            self.tools.bin / "clang", *target, "-O2", "-c", HARNESS / "harness.c", "-o", output
+            self.tools.find("clang"), *target, "-O2", "-c", HARNESS / "harness.c", "-o", output
         )
 
     def link_and_run(self, *inputs: str | Path, timeout: float | None = None) -> str:

@@ -61,16 +61,13 @@ static void put_heading(FILE *file, const View *view, int top) {
 static void put_row(FILE *file, const View *view, const Row *row, int top) {
   int last = view->column_count - 1;
   double ratio = speedup(view, row, last), base = position_of(1), end = position_of(ratio);
-  double right = fmax(base, end);
   put_text(file, LABEL_WIDTH - 10, top + 12, "text-anchor=\"end\"", row_label(row));
   fprintf(file, "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"12\" fill=\"%s\"/>\n",
           fmin(base, end), top + 2, fabs(end - base), colour_of(view, last));
-  for (int column = 1; column < last; column++) {
-    double x = position_of(speedup(view, row, column));
-    put_dot(file, x, top + 8, colour_of(view, column));
-    right = fmax(right, x);
-  }
-  put_text(file, right + 8, top + 12, text("fill=\"%s\"", colour_of(view, last)),
+  for (int column = 1; column < last; column++)
+    put_dot(file, position_of(speedup(view, row, column)), top + 8, colour_of(view, column));
+  put_text(file, WIDTH - 12, top + 12,
+           text("text-anchor=\"end\" fill=\"%s\"", colour_of(view, last)),
            text("%.*fx", ratio < 10 ? 2 : 0, ratio));
 }
 
