@@ -1,0 +1,119 @@
+#include "analysis/stretch/gain.h"
+
+#include "emit/widen.h"
+
+enum { MAX_STRIDE_IN_ELEMENTS = 4, MAX_CHAIN = 6 };
+
+static bool is_combining(LLVMValueRef instruction) {
+  switch (opcode_of(instruction)) {
+  case LLVMFAdd:
+  case LLVMFMul:
+    return LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReassoc;
+  case LLVMAdd:
+  case LLVMSub:
+  case LLVMAnd:
+  case LLVMOr:
+  case LLVMXor:
+  case LLVMPHI:
+  case LLVMSelect:
+  case LLVMICmp:
+    return true;
+  default:
+    return is_intrinsic(instruction, "llvm.smin") || is_intrinsic(instruction, "llvm.smax") ||
+           is_intrinsic(instruction, "llvm.umin") || is_intrinsic(instruction, "llvm.umax");
+  }
+}
+
+/* Whether the value only flows on through operations that may be regrouped. */
+static bool only_accumulates(LoopxLoopRef loop, LLVMValueRef value, unsigned depth) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (!defined_in_loop(loop, user) ||
+        (LLVMIsAPHINode(user) && LLVMGetInstructionParent(user) == LoopxGetLoopHeader(loop)))
+      continue;
+    if (!is_combining(user) || (depth < MAX_CHAIN && !only_accumulates(loop, user, depth + 1)))
+      return false;
+  }
+  return true;
+}
+
+static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stretch, StretchGain *gain) {
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop)) {
+    const Form *form = form_in(stretch, phi);
+    LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
+    bool is_delayed = LLVMIsALoadInst(next) || LLVMIsAPHINode(next);
+    if (form->step && !counter_step(context, loop, phi))
+      gain->has_iterator = true;
+    if (form->kind == FORM_OPAQUE && !only_accumulates(loop, phi, 0) &&
+        !(is_delayed && (LLVMIsALoadInst(next) || LLVMGetInstructionParent(next) == LoopxGetLoopHeader(loop))))
+      gain->blocker = "each trip needs the result of the one before";
+  }
+}
+
+/* Returns whether it walks through memory. */
+static bool weigh_access(Context *context, const Stretch *stretch, LLVMValueRef access, StretchGain *gain) {
+  const Form *address = form_in(stretch, access_pointer(access));
+  int64_t reach = MAX_STRIDE_IN_ELEMENTS * (int64_t)LLVMStoreSizeOfType(context->layout, access_type(access));
+  if (address->kind == FORM_OPAQUE || address->step > reach || address->step < -reach)
+    gain->blocker = "it does not walk through memory in order";
+  else
+    gain->frees_access |= address->straightened;
+  return address->step || address->kind == FORM_PERIODIC;
+}
+
+static bool has_access(LLVMBasicBlockRef block) {
+  FOR_EACH_INSTRUCTION (instruction, block)
+    if (!is_annotation(instruction) && (LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
+      return true;
+  return false;
+}
+
+static bool is_division(LLVMValueRef instruction) {
+  LLVMOpcode opcode = opcode_of(instruction);
+  return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
+}
+
+static void weigh_branch(Context *context, LoopxLoopRef loop, const Stretch *stretch,
+                         LLVMValueRef terminator, StretchGain *gain) {
+  unsigned count = LLVMGetNumSuccessors(terminator);
+  const Form *condition = count > 1 ? form_in(stretch, LLVMGetOperand(terminator, 0)) : NULL;
+  if (!condition || condition->kind == FORM_OPAQUE || !condition->straightened)
+    return;
+  for (unsigned i = 0; i < count; i++)
+    if (!LoopxLoopContainsBlock(loop, LLVMGetSuccessor(terminator, i)))
+      return;
+  for (unsigned i = 0; i < count; i++) {
+    LLVMBasicBlockRef arm = LLVMGetSuccessor(terminator, i);
+    gain->frees_access |= has_access(arm) && !LoopxBlockDominates(context->function, arm, LoopxGetLoopLatch(loop));
+  }
+}
+
+StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *stretch) {
+  StretchGain gain = {0};
+  bool walks = false;
+  FOR_EACH (limit, stretch->limits) {
+    gain.has_seam |= limit.kind != LIMIT_EXIT && limit.kind != LIMIT_NO_WRAP && limit.kind != LIMIT_APART &&
+                     (limit.kind != LIMIT_MASKED_ROW || form_in(stretch, limit.at)->straightened);
+    gain.drops_division |= limit.kind == LIMIT_DIVISOR;
+  }
+  weigh_state(context, loop, stretch, &gain);
+  FOR_EACH (block, stretch->path)
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      if (LLVMIsATerminatorInst(instruction))
+        weigh_branch(context, loop, stretch, instruction, &gain);
+      if (is_annotation(instruction) || is_linear_in(stretch, instruction) || LLVMIsAPHINode(instruction) ||
+          LLVMIsABranchInst(instruction) || LLVMIsASwitchInst(instruction))
+        continue;
+      gain.size++;
+      if (is_plain_access(instruction))
+        walks |= weigh_access(context, stretch, instruction, &gain);
+      else if (!LLVMIsAGetElementPtrInst(instruction) &&
+               (!is_widenable(instruction) || (is_division(instruction) && !LLVMIsAConstant(LLVMGetOperand(instruction, 1)))))
+        gain.blocker = "it has an operation with no vector form";
+    }
+  if (stretch->may_leave)
+    gain.blocker = "it may end early";
+  if (!walks && !gain.blocker)
+    gain.blocker = "it does not walk through memory";
+  return gain;
+}

@@ -1,0 +1,213 @@
+/* The state that a loop carries from trip to trip, in phis and in memory: guessing how it moves,
+   and checking the guess against what one trip does to it. */
+#include "analysis/counted.h"
+#include "analysis/stretch/walk.h"
+#include "emit/build.h"
+#include "loopx/glue/calls.h"
+
+enum { MAX_OVERLAP_TESTS = 16, MAX_DEPTH = 6, MAX_REVISIONS = 2 };
+
+static LLVMValueRef next_of(LoopxLoopRef loop, LLVMValueRef phi) {
+  return incoming_from(phi, LoopxGetLoopLatch(loop));
+}
+
+int64_t counter_step(Context *context, LoopxLoopRef loop, LLVMValueRef phi) {
+  Induction induction;
+  return LLVMIsAPHINode(phi) && LLVMGetInstructionParent(phi) == LoopxGetLoopHeader(loop) &&
+                 find_induction(context, loop, phi, &induction)
+             ? induction.constant_step
+             : 0;
+}
+
+static bool is_made_from(Walk *walk, LLVMValueRef value, LLVMValueRef part, unsigned depth) {
+  if (value == part || depth == MAX_DEPTH || !defined_in_loop(walk->loop, value))
+    return value == part;
+  bool is_join = LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) != LoopxGetLoopHeader(walk->loop);
+  if (is_join || LLVMIsACastInst(value) || LLVMIsASelectInst(value) || opcode_of(value) == LLVMAdd)
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+      if (is_made_from(walk, LLVMGetOperand(value, i), part, depth + 1))
+        return true;
+  return false;
+}
+
+typedef enum { PLACES_UNRELATED, PLACES_APART, PLACES_OVERLAP, PLACES_SAME } Relation;
+
+static Relation relate(Walk *walk, LLVMValueRef a, LLVMValueRef b) {
+  LLVMTargetDataRef layout = walk->context->layout;
+  int64_t first, second;
+  if (!is_plain_access(a) || LoopxStripOffsets(layout, access_pointer(a), &first) !=
+                                 LoopxStripOffsets(layout, access_pointer(b), &second))
+    return PLACES_UNRELATED;
+  if (first == second && access_type(a) == access_type(b))
+    return PLACES_SAME;
+  uint64_t distance = (uint64_t)second - (uint64_t)first;
+  return distance >= LLVMStoreSizeOfType(layout, access_type(a)) &&
+                 -distance >= LLVMStoreSizeOfType(layout, access_type(b))
+             ? PLACES_APART
+             : PLACES_OVERLAP;
+}
+
+bool updates_state(Walk *walk, LLVMValueRef value, LLVMValueRef state) {
+  if (LLVMIsAPHINode(state))
+    return is_made_from(walk, next_of(walk->loop, state), value, 0);
+  FOR_EACH (block, walk->blocks)
+    FOR_EACH_INSTRUCTION (store, block)
+      if (LLVMIsAStoreInst(store) && relate(walk, store, state) == PLACES_SAME &&
+          is_made_from(walk, LLVMGetOperand(store, 0), value, 0))
+        return true;
+  return false;
+}
+
+/* The value, if it is a function of the phi alone and the phi is `content`. */
+static LLVMValueRef fold_with(LLVMValueRef value, LLVMValueRef phi, LLVMValueRef content,
+                              unsigned depth) {
+  if (value == phi || LLVMIsAConstant(value))
+    return value == phi ? content : value;
+  LLVMValueRef operands[3];
+  if (depth == MAX_DEPTH || !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) ||
+                              LLVMIsAICmpInst(value) || LLVMIsASelectInst(value)))
+    return NULL;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (!(operands[i] = fold_with(LLVMGetOperand(value, i), phi, content, depth + 1)))
+      return NULL;
+  return LLVMIsAConstantInt(LoopxFoldInstruction(value, operands));
+}
+
+/* The values of a phi such as `c = (c + 1) % 3`, or none. */
+static ValueList find_cycle(Walk *walk, LLVMValueRef phi) {
+  LLVMValueRef first = LLVMIsAConstantInt(incoming_from(phi, LoopxGetLoopPreheader(walk->loop)));
+  LLVMValueRef value = first = first ? first : constant_of(LLVMTypeOf(phi), 0);
+  ValueList cycle = {0};
+  do {
+    LIST_PUSH(walk->context->arena, cycle, value);
+    value = fold_with(next_of(walk->loop, phi), phi, value, 0);
+  } while (value && value != first && cycle.count < MAX_PERIOD);
+  return value == first && cycle.count > 1 ? cycle : (ValueList){0};
+}
+
+static Guess *guess_for(Walk *walk, LLVMValueRef state) {
+  Guess *guess = map_get(&walk->guesses, state);
+  if (guess)
+    return guess;
+  guess = NEW(walk->context->arena, Guess);
+  map_put(walk->context->arena, &walk->guesses, state, guess);
+  guess->step = counter_step(walk->context, walk->loop, state);
+  if (!guess->step && walk->splits && LLVMIsAPHINode(state) && integer_bits(LLVMTypeOf(state)))
+    guess->cycle = find_cycle(walk, state);
+  if (guess->cycle.count)
+    guess->kind = GUESS_CYCLES;
+  return guess;
+}
+
+static void give_up(Walk *walk, LLVMValueRef state) {
+  guess_for(walk, state)->kind = GUESS_NOTHING;
+  walk->revised = true;
+}
+
+Form *state_form(Walk *walk, LLVMValueRef state) {
+  const Guess *guess = guess_for(walk, state);
+  if (guess->kind == GUESS_NOTHING)
+    return new_form(walk, FORM_OPAQUE);
+  Form *form = new_form(walk, guess->kind == GUESS_CYCLES ? FORM_PERIODIC : FORM_LINEAR);
+  form->cycle = guess->cycle;
+  form->straightened = guess->kind != GUESS_STEPS;
+  if (guess->kind == GUESS_STEPS) {
+    form->step = guess->step;
+    form->origin = state;
+    form->of_state = LLVMIsAPHINode(state) || guess->step;
+  } else {
+    form->constant = guess->pinned;
+    add_limit(walk, (Limit){.kind = LIMIT_STATE, .at = state, .left = state,
+                            .right = guess->pinned ? guess->pinned : guess->cycle.items[0]});
+  }
+  return form;
+}
+
+/* Whether the writer leaves the cell alone, given a limit if need be. */
+static bool keep_apart(Walk *walk, Cell *cell, LLVMValueRef writer) {
+  Relation relation = relate(walk, writer, cell->load);
+  if (relation == PLACES_APART || !LoopxMayModify(walk->context->function, writer, cell->load))
+    return true;
+  if (relation != PLACES_UNRELATED || !is_plain_access(writer) ||
+      form_of(walk, access_pointer(writer))->kind != FORM_LINEAR ||
+      LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(writer))) ||
+      LLVMGetTypeKind(access_type(writer)) == LLVMScalableVectorTypeKind ||
+      walk->overlap_tests++ >= MAX_OVERLAP_TESTS)
+    return false;
+  add_limit(walk, (Limit){.kind = LIMIT_APART, .at = writer, .left = writer, .right = cell->load});
+  cell->is_contested = true;
+  return true;
+}
+
+static bool is_scalar(LLVMTypeRef type) {
+  return integer_bits(type) || is_floating(type) || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+static bool can_load_early(Walk *walk, LLVMValueRef load) {
+  if (walk->is_certain && !walk->stretch->may_leave)
+    return true;
+  int64_t offset;
+  LLVMValueRef base = LoopxStripOffsets(walk->context->layout, access_pointer(load), &offset);
+  return !is_sanitized(walk->context) && !defined_in_loop(walk->loop, base) &&
+         LoopxIsSafeToSpeculate(walk->context->function, load, loop_entry(walk->loop));
+}
+
+Form *load_form(Walk *walk, LLVMValueRef load) {
+  if (!is_uniform(form_of(walk, access_pointer(load))) || !is_plain_access(load) ||
+      !is_scalar(LLVMTypeOf(load)) || LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(load))))
+    return new_form(walk, FORM_OPAQUE);
+  FOR_EACH (cell, walk->cells)
+    if (relate(walk, load, cell->load) == PLACES_SAME)
+      return form_like(walk, cell->content);
+  if (guess_for(walk, load)->kind == GUESS_NOTHING || !can_load_early(walk, load))
+    return new_form(walk, FORM_OPAQUE);
+  Cell *cell = NEW(walk->context->arena, Cell);
+  cell->load = cell->content = load;
+  FOR_EACH (writer, walk->writers)
+    if (!keep_apart(walk, cell, writer)) {
+      give_up(walk, load);
+      return new_form(walk, FORM_OPAQUE);
+    }
+  LIST_PUSH(walk->context->arena, walk->cells, cell);
+  return state_form(walk, load);
+}
+
+void note_writer(Walk *walk, LLVMValueRef writer) {
+  FOR_EACH (cell, walk->cells) {
+    if (walk->is_certain && relate(walk, writer, cell->load) == PLACES_SAME)
+      cell->content = LLVMGetOperand(writer, 0);
+    else if (!keep_apart(walk, cell, writer))
+      give_up(walk, cell->load);
+  }
+  LIST_PUSH(walk->context->arena, walk->writers, writer);
+}
+
+static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value) {
+  Guess *guess = guess_for(walk, state);
+  const Form *next = form_of(walk, next_value);
+  if (guess->kind == GUESS_NOTHING || guess->kind == GUESS_CYCLES)
+    return;
+  bool steps = next->kind == FORM_LINEAR && next->origin == state && !next->narrowed;
+  int64_t step = wrapped_to(walk, state, next->offset);
+  if (guess->kind == GUESS_PINNED ? next->constant == guess->pinned : steps && step == guess->step)
+    return;
+  walk->revised = true;
+  if (guess->revisions++ == MAX_REVISIONS || (!steps && !(next->constant && walk->splits)) ||
+      step != (int16_t)step) {
+    guess->kind = GUESS_NOTHING;
+    return;
+  }
+  guess->kind = steps ? GUESS_STEPS : GUESS_PINNED;
+  guess->step = steps ? step : 0;
+  guess->pinned = steps ? NULL : next->constant;
+}
+
+void check_guesses(Walk *walk) {
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(walk->loop))
+    check_guess(walk, phi, next_of(walk->loop, phi));
+  FOR_EACH (cell, walk->cells) {
+    check_guess(walk, cell->load, cell->content);
+    if (cell->is_contested)
+      LIST_PUSH(walk->context->arena, walk->stretch->steady_loads, cell->load);
+  }
+}

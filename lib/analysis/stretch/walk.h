@@ -1,0 +1,70 @@
+/* One symbolic trip through a loop, under guesses about its state and its conditions. */
+#ifndef LOOPX_ANALYSIS_STRETCH_WALK_H
+#define LOOPX_ANALYSIS_STRETCH_WALK_H
+
+#include "analysis/stretch.h"
+
+/* What is supposed of a header's phi or of a load. A guess that fails is revised, then given up. */
+typedef struct {
+  enum { GUESS_STEPS, GUESS_PINNED, GUESS_CYCLES, GUESS_NOTHING } kind;
+  int64_t step;
+  LLVMValueRef pinned;
+  ValueList cycle;
+  unsigned revisions;
+} Guess;
+
+typedef struct {
+  LLVMValueRef at;
+  unsigned index; /* The case of a switch. */
+  bool outcome, has_twin, is_second;
+} Choice;
+
+typedef LIST(Choice) ChoiceList;
+
+/* Memory at a fixed address, taken as part of the state. */
+typedef struct {
+  LLVMValueRef load, content;
+  bool is_contested;
+} Cell;
+
+typedef struct {
+  Context *context;
+  LoopxLoopRef loop;
+  BlockList blocks;
+  bool splits; /* Otherwise only exit tests are foreseen. */
+  ChoiceList choices;
+  Map guesses;
+
+  Stretch *stretch;
+  LIST(Cell *) cells;
+  ValueList writers;
+  unsigned overlap_tests;
+  bool is_certain; /* Of the block being walked. */
+  bool revised;
+} Walk;
+
+/* forms.c */
+Form *form_of(Walk *walk, LLVMValueRef value);
+Form *new_form(Walk *walk, FormKind kind);
+Form *form_like(Walk *walk, LLVMValueRef value);
+bool is_uniform(const Form *form);
+void add_limit(Walk *walk, Limit limit);
+int64_t wrapped_to(Walk *walk, LLVMValueRef value, uint64_t number);
+
+/* choices.c: picks an outcome of `left predicate right`, and adds the limit that it needs. */
+bool can_foresee(const Form *left, const Form *right, LLVMIntPredicate predicate);
+bool choose(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntPredicate predicate,
+            LLVMValueRef left, LLVMValueRef right);
+bool is_exit_test(Walk *walk, LLVMValueRef condition, bool *stays_if);
+
+/* state.c */
+Form *state_form(Walk *walk, LLVMValueRef state);
+Form *load_form(Walk *walk, LLVMValueRef load);
+void note_writer(Walk *walk, LLVMValueRef writer);
+void check_guesses(Walk *walk);
+bool updates_state(Walk *walk, LLVMValueRef value, LLVMValueRef state);
+
+/* paths.c */
+bool is_live_edge(const Stretch *stretch, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+
+#endif

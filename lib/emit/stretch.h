@@ -1,0 +1,27 @@
+/* Runs a loop as steady stretches, each a plain counted loop:
+
+     again:  n = the trips for which the limits of some stretch hold
+             if (n > 0) that stretch's loop, n times;  else the body, once
+             the tail of the last trip: the wrap, the exit test;  goto again
+
+   The original loop takes over, from any state, where stretches turn out not to pay. */
+#ifndef LOOPX_EMIT_STRETCH_H
+#define LOOPX_EMIT_STRETCH_H
+
+#include "analysis/stretch.h"
+
+typedef struct {
+  Stretches found;
+  unsigned least_trips; /* A loop known on entry to be shorter stays in the original. */
+  bool keeps_score;     /* Whether short stretches and single trips lead back to the original. */
+  bool runs_once;       /* After one stretch, the original does whatever is left. */
+} StretchPlan;
+
+/* Returns the header of the first stretch's loop. */
+LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const StretchPlan *plan);
+
+/* What the new code needs before a vectoriser sees it. */
+#define STRETCH_CLEAN_UP                                                                           \
+  "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-mssa(licm)"
+
+#endif
