@@ -44,7 +44,8 @@ typedef enum {
   LIMIT_EXIT,    /* The same, where the loop ends otherwise. */
   LIMIT_NO_WRAP, /* The same, against the end of the type's range. */
   LIMIT_STATE,   /* The phi or load `left` starts as the constant `right`. */
-  LIMIT_DIVISOR, /* `left` is positive. */
+  LIMIT_FOLLOWS, /* The phi `left` starts one step behind `right`, its next value. */
+ LIMIT_DIVISOR, /* `left` is positive. */
   LIMIT_MASK,    /* `left` is one less than a power of two. */
   LIMIT_ROW,     /* left / right does not change. */
   LIMIT_MASKED_ROW, /* left & ~right does not change. */

@@ -29,8 +29,8 @@ LLVMValueRef build_start(Outset *outset, LLVMValueRef value) {
     return start ? start : value;
   const Form *form = form_in(outset->stretch, value);
   if (!form) /* A phi that was added to lead a value into the tail. */
-    start = build_start(outset, LLVMGetIncomingValue(value, 0));
-  else if (form->constant || form->same_as)
+    return build_start(outset, LLVMGetIncomingValue(value, 0));
+  if (form->constant || form->same_as)
     start = form->constant ? form->constant : build_start(outset, form->same_as);
   else
     start = build_again(outset, value);
@@ -120,7 +120,10 @@ static Race race_of(Outset *outset, const Limit *limit) {
   switch (limit->kind) {
   case LIMIT_STATE:
     return (Race){LLVMIntEQ, build_again(outset, limit->left), limit->right, 0};
-  case LIMIT_DIVISOR:
+  case LIMIT_FOLLOWS:
+ value = build_linear(outset, limit->left, constant_i64(outset->context, 1));
+ return (Race){LLVMIntEQ, value, build_start(outset, limit->right), 0};
+ case LIMIT_DIVISOR:
     return (Race){LLVMIntSGT, freeze_start(outset, limit->left), LLVMConstNull(type), 0};
   case LIMIT_MASK:
     value = freeze_start(outset, limit->left);

@@ -11,7 +11,8 @@ enum { FIRST_SCORE = 40, STRETCH_COST = 6, SINGLE_TRIP_COST = 1 };
 typedef struct {
   Context *context;
   const StretchPlan *plan;
-  LoopBody body;
+  LoopxLoopRef loop;
+LoopBody body;
   LLVMValueRef loop_options;
   Map is_inside;
 
@@ -53,7 +54,7 @@ static LLVMBasicBlockRef find_cut(Emitter *emitter, const Stretch *stretch) {
     LLVMBasicBlockRef block = stretch->path.items[i];
     if (!map_get(&stretch->successors, block))
       break;
-    if (LoopxBlockDominates(emitter->context->function, block, emitter->body.latch))
+    if (LoopxGetLoopFor(emitter->context->function, block) == emitter->loop && LoopxBlockDominates(emitter->context->function, block, emitter->body.latch))
       cut = block;
     FOR_EACH_INSTRUCTION (instruction, block)
       if (!LLVMIsATerminatorInst(instruction) && !LLVMIsADbgInfoIntrinsic(instruction) &&
@@ -285,7 +286,7 @@ static bool needs_single_trips(Emitter *emitter) {
   FOR_EACH (stretch, emitter->plan->found.stretches)
     FOR_EACH (limit, stretch->limits) {
       bool has_stretch = limit.has_twin && emitter->plan->found.is_complete;
-      if (limit.kind == LIMIT_STATE || limit.kind == LIMIT_PHASE ||
+      if (limit.kind == LIMIT_STATE || limit.kind == LIMIT_FOLLOWS || limit.kind == LIMIT_PHASE ||
           (limit.kind == LIMIT_COMPARE && !has_stretch && !map_get(&emitter->in_tail, limit.at)))
         return true;
     }
@@ -338,7 +339,7 @@ static LLVMValueRef build_is_long(Context *context, LoopxLoopRef loop, unsigned 
 }
 
 LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const StretchPlan *plan) {
-  Emitter emitter = {.context = context, .plan = plan, .body = read_body(context, loop)};
+  Emitter emitter = {.context = context, .plan = plan, .loop = loop, .body = read_body(context, loop)};
   LLVMValueRef latch = LLVMGetBasicBlockTerminator(emitter.body.latch);
   emitter.loop_options = LLVMGetMetadata(latch, loop_kind(context));
   find_tail(&emitter);

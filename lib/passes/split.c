@@ -65,7 +65,7 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
   const char *seam = NULL;
   FOR_EACH (stretch, found.stretches) {
     StretchGain gain = weigh_stretch(context, loop, stretch);
-    bool is_wanted = gain.has_seam || gain.has_iterator || (gain.frees_access && !stretch->steady_loads.count);
+    bool is_wanted = gain.has_iterator || (is_innermost(context, loop) && (gain.has_seam || gain.frees_access));
     if (!is_wanted || (context->weigh_cost && !pays(context, loop, stretch, &gain)))
       continue;
     copied += gain.size * stretch->period;

@@ -60,7 +60,7 @@ static void walk_block(Walk *walk, LLVMBasicBlockRef block) {
     if (writes || !continues || LoopxMayReadMemory(instruction) ||
         (LLVMIsAPHINode(instruction) && block == walk->blocks.items[0]))
       form_of(walk, instruction);
-    if (is_plain_access(instruction) && walk->is_certain)
+    if (is_plain_access(instruction) && walk->is_certain && !walk->stretch->may_leave)
       form_of(walk, access_pointer(instruction))->is_accessed = true;
     if (writes)
       note_writer(walk, instruction);
@@ -93,7 +93,7 @@ static bool take_block(BlockList *ahead, LLVMBasicBlockRef block) {
   return ahead->count < before;
 }
 
-/* False if the trip enters an inner loop or cannot come round. */
+/* False if the trip goes round an inner loop or cannot come round. */
 static bool walk_trip(Walk *walk) {
   Arena *arena = walk->context->arena;
   BlockList ahead = {0};
@@ -105,8 +105,6 @@ static bool walk_trip(Walk *walk) {
   FOR_EACH (block, walk->blocks) {
     if (!take_block(&ahead, block))
       continue;
-    if (LoopxGetLoopFor(walk->context->function, block) != walk->loop)
-      return false;
     LIST_PUSH(arena, walk->stretch->path, block);
     walk->is_certain = ahead.count == 0;
     if (walk->is_certain)
@@ -114,7 +112,7 @@ static bool walk_trip(Walk *walk) {
     walk_block(walk, block);
     follow_edges(walk, block, &ahead);
   }
-  if (!ahead.count)
+  if (!take_block(&ahead, walk->blocks.items[0]) || ahead.count || LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(walk->loop))))
     return false;
   check_guesses(walk);
   return true;

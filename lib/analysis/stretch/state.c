@@ -188,7 +188,12 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
   if (guess->kind == GUESS_NOTHING || guess->kind == GUESS_CYCLES)
     return;
   bool steps = next->kind == FORM_LINEAR && next->origin == state && !next->narrowed;
-  int64_t step = wrapped_to(walk, state, next->offset);
+  /* LLVM keeps in a phi a copy of what it has stored to a counter in memory. */
+ bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) && LLVMIsALoadInst(next->origin) && (next->step || walk->revised);
+ int64_t step = follows ? next->step : wrapped_to(walk, state, next->offset);
+ steps |= follows;
+ if (follows)
+   add_limit(walk, (Limit){.kind = LIMIT_FOLLOWS, .at = state, .left = state, .right = next_value});
   if (guess->kind == GUESS_PINNED ? next->constant == guess->pinned : steps && step == guess->step)
     return;
   walk->revised = true;
@@ -203,11 +208,10 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
 }
 
 void check_guesses(Walk *walk) {
-  FOR_EACH_PHI (phi, LoopxGetLoopHeader(walk->loop))
-    check_guess(walk, phi, next_of(walk->loop, phi));
   FOR_EACH (cell, walk->cells) {
     check_guess(walk, cell->load, cell->content);
     if (cell->is_contested)
-      LIST_PUSH(walk->context->arena, walk->stretch->steady_loads, cell->load);
-  }
+      LIST_PUSH(walk->context->arena, walk->stretch->steady_loads, cell->load); }
+FOR_EACH_PHI (phi, LoopxGetLoopHeader(walk->loop))
+    check_guess(walk, phi, next_of(walk->loop, phi));
 }

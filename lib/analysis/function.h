@@ -1,0 +1,14 @@
+/* Small questions about whole functions, for the passes that look across calls. */
+#ifndef LOOPX_ANALYSIS_FUNCTION_H
+#define LOOPX_ANALYSIS_FUNCTION_H
+
+#include "analysis/ir.h"
+
+#define FOR_EACH_BLOCK(block, function)                                                            \
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;                          \
+       block = LLVMGetNextBasicBlock(block))
+
+/* Instructions, not counting annotations. */
+unsigned function_size(LLVMValueRef function);
+
+#endif
