@@ -5,6 +5,7 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/InlineCost.h>
+#include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -29,9 +30,13 @@ bool LoopxInlineCall(LLVMValueRef Call) {
   return InlineFunction(*unwrap<CallBase>(Call), Info, /*MergeAttributes=*/true).isSuccess();
 }
 
-void LoopxSetCallee(LLVMValueRef Call, LLVMValueRef Callee) {
-  unwrap<CallBase>(Call)->setCalledOperand(unwrap(Callee));
+LLVMValueRef LoopxPromoteCall(LLVMValueRef Call, LLVMValueRef Callee, LLVMValueRef Condition) {
+ CallBase &Direct = promoteCallWithIfThenElse(*unwrap<CallBase>(Call), unwrap<Function>(Callee));
+ LLVMSetCondition(wrap(Direct.getParent()->getSinglePredecessor()->getTerminator()), Condition);
+ return wrap(&Direct);
 }
+
+bool LoopxHasFinalInitializer(LLVMValueRef Variable) { return unwrap<GlobalVariable>(Variable)->hasDefinitiveInitializer(); }
 
 LoopxFunctionRef LoopxCopyCallee(LoopxFunctionRef F, LLVMValueRef Callee) {
   LoopxOpaqueFunction Handle{*unwrap<Function>(Callee), F->Manager};

@@ -14,13 +14,19 @@ bool LoopxIsInlineViable(LLVMValueRef Callee);
 
 /* The call must be direct. If LLVM refuses, it stays as it is. */
 bool LoopxInlineCall(LLVMValueRef Call);
-void LoopxSetCallee(LLVMValueRef Call, LLVMValueRef Callee);
+
+
+/* Makes an indirect call `Condition ? Callee(...) : the call`, and returns the direct call. */
+LLVMValueRef LoopxPromoteCall(LLVMValueRef Call, LLVMValueRef Callee, LLVMValueRef Condition);
 
 /* As LoopxCopyFunction, for another function of F's module. */
 LoopxFunctionRef LoopxCopyCallee(LoopxFunctionRef F, LLVMValueRef Callee);
 
 /* Returns the base, and sets Offset to the pointer's constant distance from it in bytes. */
 LLVMValueRef LoopxStripOffsets(LLVMTargetDataRef Layout, LLVMValueRef Pointer, int64_t *Offset);
+
+/* Whether the linker will keep this initial value of the global variable. */
+bool LoopxHasFinalInitializer(LLVMValueRef Variable);
 
 /* The pointer that an aggregate constant holds at that offset, or null. */
 LLVMValueRef LoopxReadConstantPointer(LLVMTargetDataRef Layout, LLVMValueRef Aggregate,

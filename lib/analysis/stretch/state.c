@@ -1,6 +1,7 @@
 /* The state that a loop carries from trip to trip, in phis and in memory: guessing how it moves,
    and checking the guess against what one trip does to it. */
 #include "analysis/counted.h"
+#include "analysis/places.h"
 #include "analysis/stretch/walk.h"
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
@@ -30,29 +31,12 @@ static bool is_made_from(Walk *walk, LLVMValueRef value, LLVMValueRef part, unsi
   return false;
 }
 
-typedef enum { PLACES_UNRELATED, PLACES_APART, PLACES_OVERLAP, PLACES_SAME } Relation;
-
-static Relation relate(Walk *walk, LLVMValueRef a, LLVMValueRef b) {
-  LLVMTargetDataRef layout = walk->context->layout;
-  int64_t first, second;
-  if (!is_plain_access(a) || LoopxStripOffsets(layout, access_pointer(a), &first) !=
-                                 LoopxStripOffsets(layout, access_pointer(b), &second))
-    return PLACES_UNRELATED;
-  if (first == second && access_type(a) == access_type(b))
-    return PLACES_SAME;
-  uint64_t distance = (uint64_t)second - (uint64_t)first;
-  return distance >= LLVMStoreSizeOfType(layout, access_type(a)) &&
-                 -distance >= LLVMStoreSizeOfType(layout, access_type(b))
-             ? PLACES_APART
-             : PLACES_OVERLAP;
-}
-
 bool updates_state(Walk *walk, LLVMValueRef value, LLVMValueRef state) {
   if (LLVMIsAPHINode(state))
     return is_made_from(walk, next_of(walk->loop, state), value, 0);
   FOR_EACH (block, walk->blocks)
     FOR_EACH_INSTRUCTION (store, block)
-      if (LLVMIsAStoreInst(store) && relate(walk, store, state) == PLACES_SAME &&
+      if (LLVMIsAStoreInst(store) && relate_places(walk->context, store, state) == PLACES_SAME &&
           is_made_from(walk, LLVMGetOperand(store, 0), value, 0))
         return true;
   return false;
@@ -125,10 +109,9 @@ Form *state_form(Walk *walk, LLVMValueRef state) {
 
 /* Whether the writer leaves the cell alone, given a limit if need be. */
 static bool keep_apart(Walk *walk, Cell *cell, LLVMValueRef writer) {
-  Relation relation = relate(walk, writer, cell->load);
-  if (relation == PLACES_APART || !LoopxMayModify(walk->context->function, writer, cell->load))
+  if (!may_overwrite(walk->context, writer, cell->load))
     return true;
-  if (relation != PLACES_UNRELATED || !is_plain_access(writer) ||
+  if (relate_places(walk->context, writer, cell->load) != PLACES_UNRELATED || !is_plain_access(writer) ||
       form_of(walk, access_pointer(writer))->kind != FORM_LINEAR ||
       LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(writer))) ||
       LLVMGetTypeKind(access_type(writer)) == LLVMScalableVectorTypeKind ||
@@ -157,7 +140,7 @@ Form *load_form(Walk *walk, LLVMValueRef load) {
       !is_scalar(LLVMTypeOf(load)) || LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(load))))
     return new_form(walk, FORM_OPAQUE);
   FOR_EACH (cell, walk->cells)
-    if (relate(walk, load, cell->load) == PLACES_SAME)
+    if (relate_places(walk->context, load, cell->load) == PLACES_SAME)
       return form_like(walk, cell->content);
   if (guess_for(walk, load)->kind == GUESS_NOTHING || !can_load_early(walk, load))
     return new_form(walk, FORM_OPAQUE);
@@ -174,7 +157,7 @@ Form *load_form(Walk *walk, LLVMValueRef load) {
 
 void note_writer(Walk *walk, LLVMValueRef writer) {
   FOR_EACH (cell, walk->cells) {
-    if (walk->is_certain && relate(walk, writer, cell->load) == PLACES_SAME)
+    if (walk->is_certain && relate_places(walk->context, writer, cell->load) == PLACES_SAME)
       cell->content = LLVMGetOperand(writer, 0);
     else if (!keep_apart(walk, cell, writer))
       give_up(walk, cell->load);

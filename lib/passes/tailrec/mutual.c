@@ -20,13 +20,20 @@ static LLVMTypeRef result_type(LLVMValueRef function) {
   return LLVMGetReturnType(LLVMGlobalGetValueType(function));
 }
 
+static bool unwinds_like(LLVMValueRef function, PartnerList partners) {
+ FOR_EACH (partner, partners)
+  if (LLVMHasPersonalityFn(function) && LLVMHasPersonalityFn(partner.function) && LLVMGetPersonalityFn(function) != LLVMGetPersonalityFn(partner.function))
+    return false;
+ return true;
+}
+
 static void add_callees(Context *context, LLVMValueRef caller, Map *seen, PartnerList *partners) {
   ValueList calls = tail_calls(context, caller, NULL);
   FOR_EACH (call, calls) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (map_get(seen, callee) || partners->count == MAX_PARTNERS ||
         result_type(callee) != result_type(caller) || !LoopxCanInline(context->function, callee) ||
-        LLVMCountBasicBlocks(callee) > MAX_PARTNER_BLOCKS)
+        !unwinds_like(callee, *partners) || LLVMCountBasicBlocks(callee) > MAX_PARTNER_BLOCKS)
       continue;
     map_put(context->arena, seen, callee, callee);
     /* The pipeline may not have reached the callee yet, and its result may still be in memory. */

@@ -12,7 +12,8 @@ static bool may_recurse(Context *context) {
          !has_attribute(function, "norecurse");
 }
 
-static bool is_stack_slot(LLVMValueRef instruction) { return LLVMIsAAllocaInst(instruction); }
+/* Each call has its own stack slots and its own `restrict` promises. */
+static bool belongs_to_frame(LLVMValueRef instruction) { return LLVMIsAAllocaInst(instruction) || is_intrinsic(instruction, "llvm.experimental.noalias.scope.decl"); }
 
 static bool is_forced_tail_call(LLVMValueRef instruction) {
   return LLVMIsACallInst(instruction) && LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail;
@@ -48,7 +49,7 @@ static bool remove_own_calls(Context *context) {
   /* No step can follow a `musttail` call. */
   bool takes_steps = !has_instruction(function, is_forced_tail_call);
   Ascent ascent;
-  if (calls.count == 1 && takes_steps && !has_instruction(function, is_stack_slot) &&
+  if (calls.count == 1 && takes_steps && !has_instruction(function, belongs_to_frame) &&
       (!is_whole || descent.has_factor) && find_ascent(context, calls.items[0], &ascent) &&
       (!is_whole || ascent.is_countable)) {
     if (!decide(context, NULL, function_size(function), "turned the recursion into a loop that runs back from the base case"))

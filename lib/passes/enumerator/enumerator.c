@@ -1,0 +1,96 @@
+/* loopx-enumerator: takes the indirect calls out of a move-next/current loop. Exits and landing
+   pads are shared with the original, so whatever disposes of the enumerator still runs.
+
+     opt -load-pass-plugin=libloopx.so -passes='sroa,loopx-enumerator' */
+#include "analysis/counted.h"
+#include "analysis/pragma.h"
+#include "loopx/glue/calls.h"
+#include "passes/enumerator/inline.h"
+#include "passes/pass.h"
+#include "support/decision.h"
+
+enum { PARAMETER_IMPLEMENTATIONS, PARAMETER_SIZE };
+enum { MAX_PAYING_LOOP = 150, MAX_BLOCKS_BEFORE = 4 };
+
+static bool is_call(LLVMValueRef instruction) {
+  return (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) && !intrinsic_of(instruction);
+}
+
+static bool loads_through(Context *context, LLVMValueRef instruction, LLVMValueRef holder) {
+  int64_t offset;
+  return LLVMIsALoadInst(instruction) && LoopxStripOffsets(context->layout, access_pointer(instruction), &offset) == holder;
+}
+
+/* The guard reads the object, so the program must be about to, or have just stepped it. */
+static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, LLVMValueRef holder) {
+  FOR_EACH_INSTRUCTION (instruction, LoopxGetLoopHeader(loop)) {
+    if (loads_through(context, instruction, holder))
+      return true;
+    if (!LoopxAlwaysContinues(instruction))
+      break;
+  }
+  LLVMBasicBlockRef block = LoopxGetLoopPreheader(loop);
+  unsigned calls = 0;
+  for (unsigned i = 0; i < MAX_BLOCKS_BEFORE && LoopxGetPredecessors(block, NULL) <= 1; i++) {
+    if (i)
+      block = LoopxGetImmediateDominator(context->function, block);
+    for (LLVMValueRef at = block ? LLVMGetLastInstruction(block) : NULL; at; at = LLVMGetPreviousInstruction(at)) {
+      calls += is_call(at) ? 1 + (LLVMIsAConstant(LLVMGetCalledValue(at)) != NULL) : 0;
+      if (loads_through(context, at, holder))
+        return calls <= 1;
+    }
+    if (!block)
+      break;
+  }
+  return false;
+}
+
+static bool writes_memory(LLVMValueRef function) {
+  FOR_EACH_BLOCK (block, function)
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (LLVMIsAStoreInst(instruction))
+        return true;
+  return false;
+}
+
+static bool inline_enumerator(Context *context, LoopxLoopRef loop) {
+  Enumerator enumerator;
+  if (!find_enumerator(context, loop, &enumerator))
+    return false;
+  unsigned size = loop_size(context, loop), growth = 0;
+  if (context->weigh_cost && size > MAX_PAYING_LOOP)
+    return decline(context, loop, REASON_NO_GAIN, NULL, "its body costs far more than the calls of its enumerator");
+  FOR_EACH (method, enumerator.methods)
+    if (method.holder && !is_in_use_on_entry(context, loop, method.holder))
+      return decline(context, loop, REASON_ILLEGAL, NULL, "the enumerator may not exist when the loop is entered");
+
+  ImplementationList implementations = find_implementations(context, &enumerator, context->parameters[PARAMETER_SIZE]);
+  /* A callback that keeps no state, such as a comparison, is not an enumerator's step. */
+  for (unsigned i = implementations.count; context->weigh_cost && i-- > 0;)
+    if (!writes_memory(implementations.items[i].functions[0]))
+      LIST_REMOVE(implementations, i);
+  if (!implementations.count)
+    return decline(context, loop, REASON_UNSUPPORTED, "define one in this file, or use link-time optimisation",
+                   "no small implementation of its enumerator is visible");
+  implementations.count = MIN(implementations.count, context->parameters[PARAMETER_IMPLEMENTATIONS]);
+  FOR_EACH (implementation, implementations)
+    growth += 2 * (size + implementation.size);
+  if (!pragmas_allow(context, loop, CHANGE_HOIST) ||
+      !decide(context, loop, growth, "inlined %u implementation%s of its enumerator", implementations.count,
+              implementations.count == 1 ? "" : "s"))
+    return false;
+  emit_implementations(context, loop, &enumerator, implementations);
+  return true;
+}
+
+/* LICM moves the state to registers, and stores it back at every exit. */
+const Pass enumerator_pass = {
+    .name = "loopx-enumerator",
+    .summary = "Inline the visible implementations of a move-next/current loop",
+    .parameters = {{"implementations", 1, 16, 4}, {"size", 1, 10000, 100}},
+    .run_on_loop = inline_enumerator,
+    .order = INNER_FIRST,
+    .clean_up = "simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
+                "loop-mssa(licm,loop-rotate,licm),gvn,instcombine<no-verify-fixpoint>,simplifycfg,"
+                "loop-mssa(licm),loop(indvars),instcombine<no-verify-fixpoint>,simplifycfg",
+};

@@ -1,0 +1,69 @@
+#include "analysis/places.h"
+#include "emit/body.h"
+#include "emit/build.h"
+#include "emit/widen.h"
+#include "loopx/glue/calls.h"
+#include "passes/enumerator/inline.h"
+
+
+typedef struct {
+  LLVMValueRef load, settled;
+} Flag;
+
+typedef LIST(Flag) FlagList;
+
+/* The constant that the load gives for ever once it has given it, or null. */
+static LLVMValueRef settled_value(Context *context, ValueList instructions, LLVMValueRef load) {
+  LLVMValueRef settled = NULL;
+  FOR_EACH (writer, instructions) {
+    if (is_annotation(writer) || !LoopxMayWriteMemory(writer) || !may_overwrite(context, writer, load))
+      continue;
+    LLVMValueRef stored = relate_places(context, writer, load) == PLACES_SAME ? LLVMIsAConstantInt(LLVMGetOperand(writer, 0)) : NULL;
+    if (!stored || (settled && stored != settled))
+      return NULL;
+    settled = stored;
+  }
+  return settled;
+}
+
+static FlagList find_flags(Context *context, LoopxLoopRef loop, ValueList instructions) {
+  FlagList flags = {0};
+  FOR_EACH (load, instructions) {
+    int64_t offset;
+    if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
+        defined_in_loop(loop, LoopxStripOffsets(context->layout, access_pointer(load), &offset)) ||
+        !LoopxBlockDominates(context->function, LLVMGetInstructionParent(load), LoopxGetLoopLatch(loop)))
+      continue;
+    Flag flag = {load, settled_value(context, instructions, load)};
+    if (flag.settled)
+      LIST_PUSH(context->arena, flags, flag);
+  }
+  return flags;
+}
+
+void peel_flags(Context *context, LoopxLoopRef loop) {
+  LLVMBuilderRef builder = context->builder;
+  ValueList instructions = loop_instructions(context, loop);
+  FlagList flags = find_flags(context, loop, instructions);
+  if (!flags.count)
+    return;
+  LoopBody body = read_body(context, loop);
+  ValueList state = open_entry(&body);
+  Repeat first_steps = begin_repeat(context, &state);
+  Map trip = copy_trip(&body, &state, NULL);
+  LLVMValueRef unsettled = LLVMConstNull(LLVMInt1TypeInContext(context->llvm));
+  FOR_EACH (flag, flags) {
+    LLVMValueRef now = build_like(context, flag.load, (LLVMValueRef[]){copy_of(&trip, access_pointer(flag.load))}, false);
+    unsettled = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntNE, now, flag.settled, ""), unsettled, "");
+  }
+  mark_done(end_repeat(context, &first_steps, state, LLVMBuildFreeze(builder, unsettled, "")));
+  enter_original(&body, state);
+  FOR_EACH (flag, flags) {
+    LLVMReplaceAllUsesWith(flag.load, flag.settled);
+    FOR_EACH (store, instructions)
+      if (store && LLVMIsAStoreInst(store) && relate_places(context, store, flag.load) == PLACES_SAME) {
+        LLVMInstructionEraseFromParent(store);
+        instructions.items[store_index] = NULL;
+      }
+  }
+}

@@ -1,0 +1,201 @@
+#include "passes/enumerator/implementations.h"
+
+#include "analysis/counted.h"
+#include "emit/build.h"
+#include "loopx/glue/calls.h"
+
+enum { MAX_DEPTH = 4, MAX_CANDIDATES = 64, MAX_TABLE_BYTES = 2048 };
+
+static LLVMValueRef invariant_base(Context *context, LoopxLoopRef loop, LLVMValueRef pointer, int64_t *offset) {
+  LLVMValueRef base = LoopxStripOffsets(context->layout, pointer, offset);
+  return defined_in_loop(loop, base) ? NULL : base;
+}
+
+static bool is_pointer_load(LLVMValueRef value) { return LLVMIsALoadInst(value) && is_plain_access(value); }
+
+static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, Method *method, LLVMValueRef *object) {
+  if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || LLVMIsAConstant(LLVMGetCalledValue(call)) ||
+      LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || LLVMGetNumOperandBundles(call) || !LLVMGetNumArgOperands(call) ||
+      LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, 0))) != LLVMPointerTypeKind)
+    return false;
+  int64_t offset;
+  LLVMValueRef callee = LLVMGetCalledValue(call);
+  *object = LoopxStripOffsets(context->layout, LLVMGetOperand(call, 0), &offset);
+  *method = (Method){.call = call, .key = callee};
+  if (!defined_in_loop(loop, callee))
+    return !defined_in_loop(loop, *object);
+  if (!is_pointer_load(callee))
+    return false;
+  LLVMValueRef base = LoopxStripOffsets(context->layout, access_pointer(callee), &method->slot);
+  method->kind = defined_in_loop(loop, base) ? CALLEE_IN_TABLE : CALLEE_IN_OBJECT;
+  method->key = method->kind == CALLEE_IN_TABLE ? base : callee;
+  if (!is_pointer_load(method->key))
+    return false;
+  method->holder = invariant_base(context, loop, access_pointer(method->key), &method->key_offset);
+  /* `it->next(it->state)` passes another pointer than the one that holds the methods. */
+  *object = method->holder;
+  return method->holder;
+}
+
+static LLVMValueRef deciding_call(LoopxLoopRef loop, LLVMValueRef condition, unsigned depth) {
+  if (depth == MAX_DEPTH || !defined_in_loop(loop, condition) || LLVMIsALoadInst(condition) || LLVMIsAPHINode(condition))
+    return NULL;
+  if (LLVMIsACallInst(condition) || LLVMIsAInvokeInst(condition))
+    return LLVMIsAFunction(LLVMGetCalledValue(condition)) ? NULL : condition;
+  LLVMValueRef call = NULL;
+  for (int i = 0; !call && i < LLVMGetNumOperands(condition); i++)
+    call = deciding_call(loop, LLVMGetOperand(condition, i), depth + 1);
+  return call;
+}
+
+bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator) {
+  *enumerator = (Enumerator){0};
+  Method method;
+  BlockList exiting = exiting_blocks(context, loop);
+  FOR_EACH (block, exiting) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    LLVMValueRef call = LLVMIsABranchInst(branch) || LLVMIsASwitchInst(branch) ? deciding_call(loop, LLVMGetOperand(branch, 0), 0) : NULL;
+    if (call && read_method(context, loop, call, &method, &enumerator->object)) {
+      LIST_PUSH(context->arena, enumerator->methods, method);
+      break;
+    }
+  }
+  if (!enumerator->methods.count)
+    return false;
+  ValueList instructions = loop_instructions(context, loop);
+  LLVMValueRef object;
+  FOR_EACH (call, instructions)
+    if (call != enumerator->methods.items[0].call && enumerator->methods.count < MAX_METHODS &&
+        read_method(context, loop, call, &method, &object) && object == enumerator->object)
+      LIST_PUSH(context->arena, enumerator->methods, method);
+  return true;
+}
+
+/* A function that a method may reach. Those of one implementation share a home: the table that
+   lists them, the object that they are stored in, or the call that passes them on. */
+typedef struct {
+  LLVMValueRef function, key, home;
+} Candidate;
+
+typedef struct {
+  Context *context;
+  const Method *method;
+  LLVMValueRef function;
+  LIST(Candidate) found;
+} Search;
+
+static void add_candidate(Search *search, LLVMValueRef key, LLVMValueRef home) {
+  if (search->found.count < MAX_CANDIDATES)
+    LIST_PUSH(search->context->arena, search->found, (Candidate){search->function, key, home});
+}
+
+static bool holds_function(Context *context, LLVMValueRef table, int64_t offset) {
+  return LLVMIsAFunction(LoopxReadConstantPointer(context->layout, table, offset));
+}
+
+/* A table starts at the start of its variable, or, as a C++ one does, after the type's data. */
+static void search_variable(Search *search, LLVMValueRef variable) {
+  Context *context = search->context;
+  LLVMValueRef table = LLVMGetInitializer(variable);
+  int64_t size = (int64_t)LLVMABISizeOfType(context->layout, LLVMTypeOf(table)), word = LLVMPointerSize(context->layout);
+  const Method *method = search->method;
+  if (method->kind == CALLEE_IS_INVARIANT) {
+    add_candidate(search, search->function, variable);
+    return;
+  }
+  for (int64_t start = 0; start + method->slot + word <= MIN(size, MAX_TABLE_BYTES); start += word) {
+    if (LoopxReadConstantPointer(context->layout, table, start + method->slot) != search->function ||
+        (start && holds_function(context, table, start - word)))
+      continue;
+    LLVMValueRef offset = constant_i64(context, start);
+    LLVMValueRef address = LLVMConstInBoundsGEP2(LLVMInt8TypeInContext(context->llvm), variable, &offset, 1);
+    if (method->kind == CALLEE_IN_OBJECT)
+      add_candidate(search, search->function, address);
+    else if (LLVMIsGlobalConstant(variable) && LoopxHasFinalInitializer(variable))
+      add_candidate(search, address, address);
+  }
+}
+
+static void search_users(Search *search, LLVMValueRef value, unsigned depth) {
+  const Method *method = search->method;
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    int64_t offset;
+    if (LLVMIsAGlobalVariable(user)) {
+      search_variable(search, user);
+    } else if (LLVMIsAConstant(user)) {
+      if (depth < MAX_DEPTH && !LLVMIsAGlobalValue(user))
+        search_users(search, user, depth + 1);
+    } else if (method->kind == CALLEE_IN_TABLE || depth) {
+      continue;
+    } else if (LLVMIsAStoreInst(user)) {
+      LLVMValueRef base = LoopxStripOffsets(search->context->layout, access_pointer(user), &offset);
+      if (method->kind == CALLEE_IS_INVARIANT || offset >= method->slot)
+        add_candidate(search, value, base);
+    } else if (!(LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) || LLVMGetCalledValue(user) != value) {
+      add_candidate(search, value, user);
+    }
+  }
+}
+
+static Search find_candidates(Context *context, const Method *method, unsigned max_size) {
+  Search search = {.context = context, .method = method};
+  for (LLVMValueRef function = LLVMGetFirstFunction(context->module); function; function = LLVMGetNextFunction(function)) {
+    if (LLVMGlobalGetValueType(function) != LLVMGetCalledFunctionType(method->call) ||
+        LLVMGetFunctionCallConv(function) != LLVMGetInstructionCallConv(method->call) ||
+        function == LoopxGetFunctionValue(context->original) || LLVMIsDeclaration(function) || method->slot < 0)
+      continue;
+    unsigned before = search.found.count;
+    search.function = function;
+    search_users(&search, function, 0);
+    if (search.found.count > before &&
+        (LLVMCountBasicBlocks(function) > max_size || function_size(function) > max_size || has_attribute(function, "noinline") ||
+         !LoopxCanInline(context->function, function) || !LoopxIsInlineViable(function)))
+      search.found.count = before;
+  }
+  return search;
+}
+
+/* The candidate from that home; failing that, the only one there is. */
+static const Candidate *pick(const Search *search, const Candidate *lead) {
+  const Candidate *only = NULL;
+  bool is_unique = search->method->kind != CALLEE_IN_TABLE;
+  for (unsigned i = 0; i < search->found.count; i++) {
+    const Candidate *candidate = &search->found.items[i];
+    if (candidate->function == lead->function)
+      continue;
+    if (candidate->home == lead->home)
+      return candidate;
+    is_unique &= !only || only->function == candidate->function;
+    only = candidate;
+  }
+  return is_unique ? only : NULL;
+}
+
+ImplementationList find_implementations(Context *context, const Enumerator *enumerator, unsigned max_size) {
+  Search searches[MAX_METHODS] = {0};
+  FOR_EACH (method, enumerator->methods)
+    searches[method_index] = find_candidates(context, &enumerator->methods.items[method_index], max_size);
+  ImplementationList implementations = {0};
+  const Method *first = &enumerator->methods.items[0];
+  FOR_EACH (lead, searches[0].found) {
+    Implementation implementation = {0};
+    FOR_EACH (method, enumerator->methods) {
+      bool is_lead = method.kind == first->kind && method.slot == first->slot && method.key_offset == first->key_offset &&
+                     (method.holder || method.key == first->key) &&
+                     LLVMGetCalledFunctionType(method.call) == LLVMGetCalledFunctionType(first->call);
+      const Candidate *candidate = is_lead ? &lead : pick(&searches[method_index], &lead);
+      if (!candidate)
+        continue;
+      implementation.functions[method_index] = candidate->function;
+      implementation.keys[method_index] = candidate->key;
+      implementation.size += function_size(candidate->function);
+    }
+    bool is_new = true;
+    FOR_EACH (other, implementations)
+      is_new &= memcmp(other.keys, implementation.keys, sizeof other.keys) != 0;
+    if (is_new)
+      LIST_PUSH(context->arena, implementations, implementation);
+  }
+  return implementations;
+}

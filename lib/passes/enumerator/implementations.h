@@ -1,0 +1,42 @@
+/* A loop's indirect calls on one object, and the functions of the module that they may reach. */
+#ifndef LOOPX_PASSES_ENUMERATOR_IMPLEMENTATIONS_H
+#define LOOPX_PASSES_ENUMERATOR_IMPLEMENTATIONS_H
+
+#include "analysis/function.h"
+
+enum { MAX_METHODS = 8 };
+
+/* Where a call finds its callee. */
+typedef struct {
+  LLVMValueRef call;
+  enum {
+    CALLEE_IS_INVARIANT, /* next(state) */
+    CALLEE_IN_OBJECT,    /* e->next(e) */
+    CALLEE_IN_TABLE,     /* e->table->next(e), or a virtual call */
+  } kind;
+  LLVMValueRef key;    /* The callee or the table: what a guard compares. */
+  LLVMValueRef holder; /* The invariant pointer that the key is loaded through, or null. */
+  int64_t key_offset;  /* From the holder. */
+  int64_t slot;        /* The callee's offset in the object or the table. */
+} Method;
+
+typedef struct {
+  LLVMValueRef object;
+  LIST(Method) methods; /* The first is the one whose result ends the loop. */
+} Enumerator;
+
+/* For each method, or null where it stays indirect. */
+typedef struct {
+  LLVMValueRef functions[MAX_METHODS];
+  LLVMValueRef keys[MAX_METHODS];
+  unsigned size;
+} Implementation;
+
+typedef LIST(Implementation) ImplementationList;
+
+bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator);
+
+/* Candidates only: each is tested for at run time. In the module's order. */
+ImplementationList find_implementations(Context *context, const Enumerator *enumerator, unsigned max_size);
+
+#endif

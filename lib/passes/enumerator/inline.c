@@ -1,0 +1,123 @@
+#include "passes/enumerator/inline.h"
+
+#include "analysis/places.h"
+#include "emit/body.h"
+#include "emit/build.h"
+#include "loopx/glue/calls.h"
+#include "version/copies.h"
+
+/* A call that has become `key == expected ? inlined body : the indirect call`. */
+typedef struct {
+  unsigned test, indirect_call; /* Watches. */
+} Site;
+
+typedef struct {
+  unsigned header; /* A watch. */
+  LIST(Site) sites;
+} Version;
+
+static LLVMValueRef build_key(Context *context, const Method *method) {
+  if (!method->holder)
+    return method->key;
+  LLVMValueRef address = build_offset(context, method->holder, constant_i64(context, method->key_offset));
+  LLVMValueRef key = LLVMBuildLoad2(context->builder, LLVMTypeOf(method->key), address, "");
+  LLVMSetAlignment(key, LLVMGetAlignment(method->key));
+  return key;
+}
+
+/* The object's other methods are read only once the first has told its type. */
+static void test_for(Context *context, const Enumerator *enumerator, const Implementation *implementation, LLVMBasicBlockRef otherwise) {
+  FOR_EACH (method, enumerator->methods) {
+    if (!implementation->functions[method_index])
+      continue;
+    LLVMValueRef matches = LLVMBuildICmp(context->builder, LLVMIntEQ, build_key(context, &method), implementation->keys[method_index], "");
+    LLVMBasicBlockRef next = new_block(context, "matches");
+    LLVMBuildCondBr(context->builder, LLVMBuildFreeze(context->builder, matches, ""), next, otherwise);
+    build_at_end(context, next);
+  }
+}
+
+static Site inline_method(Context *context, LLVMValueRef call, LLVMValueRef key, LLVMValueRef expected, LLVMValueRef function) {
+  build_before(context, call);
+  LLVMValueRef test = LLVMBuildICmp(context->builder, LLVMIntEQ, key, expected, "");
+  LoopxInlineCall(LoopxPromoteCall(call, function, test));
+  return (Site){LoopxWatchValue(context->function, test), LoopxWatchValue(context->function, call)};
+}
+
+static LoopxLoopRef loop_of(Context *context, const Version *version) {
+  LLVMValueRef header = LoopxGetWatchedValue(context->function, version->header);
+  LoopxLoopRef loop = header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
+  return loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) ? loop : NULL;
+}
+
+/* By induction: while the keys are as the guard found them, the indirect calls do not run. */
+static bool keys_stay(Context *context, LoopxLoopRef loop, const Version *version) {
+  ValueList writers = {0}, instructions = loop_instructions(context, loop);
+  FOR_EACH (instruction, instructions) {
+    bool is_spare = false;
+    FOR_EACH (site, version->sites)
+      is_spare |= instruction == LoopxGetWatchedValue(context->function, site.indirect_call);
+    if (!is_spare && !is_annotation(instruction) && LoopxMayWriteMemory(instruction))
+      LIST_PUSH(context->arena, writers, instruction);
+  }
+  FOR_EACH (site, version->sites) {
+    LLVMValueRef test = LoopxGetWatchedValue(context->function, site.test);
+    LLVMValueRef key = test ? LLVMGetOperand(test, 0) : NULL;
+    FOR_EACH (writer, writers)
+      if (key && defined_in_loop(loop, key) && (!LLVMIsALoadInst(key) || may_overwrite(context, writer, key)))
+        return false;
+  }
+  return true;
+}
+
+static void tidy(Context *context, const char *passes) {
+  LLVMClearInsertionPosition(context->builder);
+  LoopxDeleteUnreachableBlocks(context->function);
+  LoopxInvalidateAnalyses(context->function);
+  LoopxRunPasses(context->function, passes);
+}
+
+static void settle(Context *context, const Version *version) {
+  LoopxLoopRef loop = loop_of(context, version);
+  if (!loop || !keys_stay(context, loop, version))
+    return;
+  FOR_EACH (site, version->sites) {
+    LLVMValueRef test = LoopxGetWatchedValue(context->function, site.test);
+    if (test)
+      fold_branch(context, LLVMGetUser(LLVMGetFirstUse(test)), 0);
+  }
+  tidy(context, "loop-simplify,lcssa");
+  loop = loop_of(context, version);
+  if (loop && LoopxIsLoopSimplified(loop)) {
+    peel_flags(context, loop);
+    tidy(context, "loop-simplify,lcssa");
+  }
+}
+
+void emit_implementations(Context *context, LoopxLoopRef loop, const Enumerator *enumerator,
+                          ImplementationList implementations) {
+  LIST(Version) versions = {0};
+  LIST(LoopxValueMapRef) maps = {0};
+  Guard guard = guard_begin(context, loop);
+  FOR_EACH (implementation, implementations) {
+    LLVMBasicBlockRef otherwise = new_block(context, "otherwise");
+    test_for(context, enumerator, &implementation, otherwise);
+    LIST_PUSH(context->arena, maps, enter_copy(&guard));
+    build_at_end(context, otherwise);
+  }
+  enter_fallback(&guard);
+  FOR_EACH (implementation, implementations) {
+    LoopxValueMapRef map = maps.items[implementation_index];
+    Version version = {LoopxWatchValue(context->function, LoopxGetMappedValue(map, LLVMBasicBlockAsValue(guard.blocks.items[0]))), {0}};
+    FOR_EACH (method, enumerator->methods)
+      if (implementation.functions[method_index])
+        LIST_PUSH(context->arena, version.sites,
+                  inline_method(context, LoopxGetMappedValue(map, method.call), LoopxGetMappedValue(map, method.key),
+                                implementation.keys[method_index], implementation.functions[method_index]));
+    LIST_PUSH(context->arena, versions, version);
+    LoopxDisposeValueMap(map);
+  }
+  tidy(context, "sroa<preserve-cfg>,loop-simplify,lcssa");
+  FOR_EACH (version, versions)
+    settle(context, &version);
+}
