@@ -50,7 +50,7 @@ typedef enum {
   LIMIT_ROW,     /* left / right does not change. */
   LIMIT_MASKED_ROW, /* left & ~right does not change. */
   LIMIT_PHASE,   /* left % right starts as `phase`. */
-  LIMIT_APART,   /* The store `left` misses the bytes of the load `right`. */
+  LIMIT_APART,   /* The access `left` misses the bytes of `right`, an access or a string. */
 } LimitKind;
 
 typedef struct {
@@ -62,15 +62,27 @@ typedef struct {
   bool has_twin; /* The opposite outcome was tried too. */
 } Limit;
 
+/* A place that the stretch keeps in a register. */
+typedef struct {
+  enum {
+    TALLY_ALWAYS_STORED,
+    TALLY_ALWAYS_LOADED, /* Stored back if it has changed. */
+    TALLY_OF_CHANGES,    /* Not even read until the end, when the changes are applied, if any. */
+  } kind;
+  LLVMOpcode opcode; /* Of the changes. */
+  ValueList accesses;
+} Tally;
+
 typedef struct {
   Map forms;
   LIST(Limit) limits; /* Each may rely on those before it. */
   BlockList path;     /* The blocks that can run, in reverse post-order. */
   BlockList certain;  /* Those that every completed trip runs. */
   Map successors;     /* From a block to its one successor, where that is known. */
-  ValueList steady_loads; /* Those that a store might have changed, but for a limit. */
+  LIST(Tally) tallies;
   unsigned period;
-  bool may_leave; /* A trip may leave the loop for a reason that no limit foresees. */
+  bool follows_a_trip; /* It measures a string that is known to be whole only after one trip. */
+ bool may_leave; /* A trip may leave the loop for a reason that no limit foresees. */
 } Stretch;
 
 typedef LIST(Stretch *) StretchList;
@@ -83,8 +95,9 @@ typedef struct {
 /* For the outcomes of the loop's conditions, as far as a fixed number of attempts reaches. */
 Stretches find_stretches(Context *context, LoopxLoopRef loop);
 
-/* The one stretch that assumes only that the loop goes on and that its loads are steady, or null. */
-Stretch *find_whole_stretch(Context *context, LoopxLoopRef loop);
+/* The one stretch that assumes only that the loop goes on and that its loads are steady, or null.
+ `known`, which may be null, gives constants to suppose for some values. */
+Stretch *find_whole_stretch(Context *context, LoopxLoopRef loop, const Map *known);
 
 /* A value from outside the loop is linear; one that the stretch has no use for gives null. */
 const Form *form_in(const Stretch *stretch, LLVMValueRef value);

@@ -1,6 +1,8 @@
 #include "emit/limits.h"
 
+#include "analysis/invariant.h"
 #include "emit/build.h"
+#include "emit/hoist.h"
 #include "loopx/glue/edit.h"
 
 static LLVMValueRef build_again(Outset *outset, LLVMValueRef instruction) {
@@ -18,6 +20,7 @@ static LLVMValueRef build_again(Outset *outset, LLVMValueRef instruction) {
   LLVMInsertIntoBuilder(context->builder, copy);
   LoopxDropPoisonFlags(copy);
   LoopxDropUndefinedBehaviourAnnotations(copy);
+ drop_scopes(context, copy);
   if (is_intrinsic(copy, "llvm.abs"))
     LLVMSetOperand(copy, 1, LLVMConstNull(LLVMInt1TypeInContext(context->llvm)));
   return copy;
@@ -86,13 +89,16 @@ static int64_t step_of(const Outset *outset, LLVMValueRef value) {
 static Race overlap_race(Outset *outset, const Limit *limit) {
   Context *context = outset->context;
   int64_t stored = (int64_t)LLVMStoreSizeOfType(context->layout, access_type(limit->left));
-  int64_t loaded = (int64_t)LLVMStoreSizeOfType(context->layout, access_type(limit->right));
+  unsigned character = measured_character(context, limit->right);
   LLVMValueRef store = build_number(outset, access_pointer(limit->left));
-  LLVMValueRef load = build_number(outset, access_pointer(limit->right));
-  LLVMTypeRef type = LLVMTypeOf(load);
-  LLVMValueRef end = LLVMBuildAdd(context->builder, load, constant_of(type, loaded - 1), "");
+  LLVMValueRef load = build_number(outset, character ? LLVMGetOperand(limit->right, 0) : access_pointer(limit->right)); LLVMTypeRef type = LLVMTypeOf(load);
+  LLVMValueRef last = constant_of(type, (int64_t)(character ? character : LLVMStoreSizeOfType(context->layout, access_type(limit->right))) - 1);
+  if (character)
+    last = LLVMBuildAdd(context->builder, LLVMBuildMul(context->builder, build_start(outset, limit->right), constant_of(type, character), ""), last, "");
+  LLVMValueRef end = LLVMBuildAdd(context->builder, load, last, "");
+  LLVMValueRef least = LLVMBuildAdd(context->builder, last, constant_of(type, stored), "");
   return (Race){LLVMIntUGE, LLVMBuildSub(context->builder, end, store, ""),
-                constant_of(type, stored + loaded - 1), -step_of(outset, access_pointer(limit->left))};
+                least, -step_of(outset, access_pointer(limit->left))};
 }
 
 /* Later divisions use the frozen value, so the test holds for them. */

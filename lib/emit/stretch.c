@@ -3,6 +3,7 @@
 #include "emit/body.h"
 #include "emit/build.h"
 #include "emit/limits.h"
+#include "emit/tally.h"
 #include "loopx/glue/edit.h"
 
 /* The score is in trips saved. A stretch earns its length less what it costs to set up. */
@@ -27,6 +28,7 @@ LoopBody body;
   Map single_trip;
   LLVMBasicBlockRef give_up;
   ValueList replaced;
+ LIST(OpenTally) tallies; /* Of the stretch being built. */
 } Emitter;
 
 static unsigned loop_kind(Context *context) {
@@ -210,6 +212,9 @@ static Map emit_trip(Emitter *emitter, Outset *outset, ValueList *state, LLVMVal
     if (map_get(&known, phi))
       state->items[phi_index] = map_get(&known, phi);
   Map copy = copy_trip(&emitter->body, state, NULL);
+ FOR_EACH (open, emitter->tallies)
+  FOR_EACH (access, open.tally->accesses)
+    redirect_access(context, &open, copy_of(&copy, access));
   FOR_EACH (block, emitter->body.blocks)
     FOR_EACH_INSTRUCTION (instruction, block) {
       LLVMValueRef value = map_get(&known, instruction);
@@ -262,7 +267,13 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch, 
         build_start(&outset, instruction);
     }
 
-  ValueList state = LIST_COPY(context->arena, emitter->state);
+  emitter->tallies.count = 0;
+ FOR_EACH (tally, stretch->tallies) {
+  LLVMValueRef address = build_start(&outset, access_pointer(tally.accesses.items[0]));
+  LIST_PUSH(context->arena, emitter->tallies, open_tally(context, &stretch->tallies.items[tally_index], address));
+ }
+
+ ValueList state = LIST_COPY(context->arena, emitter->state);
   LIST_PUSH(context->arena, state, constant_i64(context, 0));
   Repeat repeat = begin_repeat(context, &state);
   LLVMValueRef round = state.items[state.count - 1];
@@ -277,7 +288,9 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch, 
     LLVMSetNUW(next, true);
   LLVMValueRef latch = end_repeat(context, &repeat, state, LLVMBuildICmp(builder, LLVMIntNE, next, rounds, ""));
   LLVMSetMetadata(latch, loop_kind(context), emitter->loop_options);
-  enter_tail(emitter, &outset, &copy, LLVMBuildMul(builder, rounds, period, ""));
+  FOR_EACH (open, emitter->tallies)
+ close_tally(context, &open);
+ enter_tail(emitter, &outset, &copy, LLVMBuildMul(builder, rounds, period, ""));
   return repeat.header;
 }
 
@@ -349,7 +362,9 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
   ValueList state = open_entry(&emitter.body);
   if (is_long)
     leave_unless(&emitter, is_long, state);
-  LIST_PUSH(context->arena, state, constant_i64(context, FIRST_SCORE));
+  if (plan->found.stretches.items[0]->follows_a_trip)
+ copy_trip(&emitter.body, &state, NULL);
+LIST_PUSH(context->arena, state, constant_i64(context, FIRST_SCORE));
   Repeat again = begin_repeat(context, &state);
   emitter.score = state.items[--state.count];
   emitter.state = state;
@@ -367,9 +382,14 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
     first = first ? first : header;
     build_at_end(context, miss);
   }
-  LLVMBuildBr(context->builder, needs_single_trips(&emitter) ? single : emitter.give_up);
+  LLVMBuildBr(context->builder, !plan->runs_once && needs_single_trips(&emitter) ? single : emitter.give_up);
   FOR_EACH (instruction, emitter.replaced)
     LLVMInstructionEraseFromParent(instruction);
   mark_done(latch);
   return first;
+}
+
+LLVMBasicBlockRef emit_whole_stretch(Context *context, LoopxLoopRef loop, Stretch *stretch, unsigned least_trips) {
+  StretchPlan plan = {.found.stretches = {&stretch, 1, 1}, .least_trips = least_trips, .runs_once = true};
+  return emit_stretches(context, loop, &plan);
 }

@@ -20,8 +20,11 @@ typedef struct {
 /* Returns the header of the first stretch's loop. */
 LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const StretchPlan *plan);
 
+/* The stretch once, for as long as its limits allow, and then the original. */
+LLVMBasicBlockRef emit_whole_stretch(Context *context, LoopxLoopRef loop, Stretch *stretch, unsigned least_trips);
+
 /* What the new code needs before a vectoriser sees it. */
 #define STRETCH_CLEAN_UP                                                                           \
-  "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-mssa(licm)"
+  "mem2reg,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-mssa(licm)"
 
 #endif

@@ -73,3 +73,5 @@ LLVMBasicBlockRef LoopxGetSuccessorFor(LLVMValueRef Terminator, LLVMValueRef Con
 LLVMValueRef LoopxGetCaseValue(LLVMValueRef Switch, unsigned Successor) {
   return wrap((unwrap<SwitchInst>(Switch)->case_begin() + (Successor - 1))->getCaseValue());
 }
+
+unsigned LoopxGetWideCharacterSize(LoopxFunctionRef F) { return F->library().getWCharSize(*F->Function.getParent()); }

@@ -12,3 +12,12 @@ void enter_fallback(Guard *guard) {
   guard_enter(guard);
   LLVMBuildBr(guard->context->builder, guard->fallback);
 }
+
+void refresh_function(Context *context, const char *passes) {
+  LLVMClearInsertionPosition(context->builder);
+  LoopxDeleteUnreachableBlocks(context->function);
+  LoopxInvalidateAnalyses(context->function);
+  if (passes)
+    LoopxRunPasses(context->function, passes);
+  LoopxRunPasses(context->function, "loop-simplify,lcssa");
+}

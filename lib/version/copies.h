@@ -10,4 +10,8 @@ LoopxValueMapRef enter_copy(const Guard *guard);
 /* Ends the open block with the original, and marks that as a fallback. */
 void enter_fallback(Guard *guard);
 
+/* For a rewrite in several steps: runs those LLVM passes, if any, and restores the analyses and
+   the loop forms. */
+void refresh_function(Context *context, const char *passes);
+
 #endif

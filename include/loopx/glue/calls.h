@@ -35,6 +35,9 @@ LLVMValueRef LoopxReadConstantPointer(LLVMTargetDataRef Layout, LLVMValueRef Agg
 /* The instruction's result if all its operands, callee included, were those constants; or null. */
 LLVMValueRef LoopxFoldInstruction(LLVMValueRef Instruction, LLVMValueRef *Operands);
 
+/* In bytes, or 0 if the module does not say. */
+unsigned LoopxGetWideCharacterSize(LoopxFunctionRef F);
+
 /* Where a conditional branch or a switch goes if its condition is that constant. */
 LLVMBasicBlockRef LoopxGetSuccessorFor(LLVMValueRef Terminator, LLVMValueRef Condition);
 

@@ -1,5 +1,6 @@
 /* The form of each value, from those of its operands. Forms are found on demand, so that the
    second half of `a || b` adds no limit when the first decides. */
+#include "analysis/invariant.h"
 #include "analysis/stretch/walk.h"
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
@@ -279,7 +280,11 @@ static Form *division_form(Walk *walk, LLVMValueRef at) {
   } else if (is_shift) {
     return general_form(walk, at);
   }
-  bool is_extension = opcode == LLVMAnd && division.constant > MAX_STEP;
+  if (!walk->splits && !division.is_mask && !division.constant && !form_of(walk, division.dividend)->step) {
+  add_limit(walk, (Limit){.kind = LIMIT_DIVISOR, .at = at, .left = division.width});
+  return new_form(walk, FORM_LINEAR);
+ }
+ bool is_extension = opcode == LLVMAnd && division.constant > MAX_STEP;
   return walk->splits || is_extension ? row_form(walk, &division) : general_form(walk, at);
 }
 
@@ -418,7 +423,8 @@ static Form *integer_form(Walk *walk, LLVMValueRef at) {
 
 static Form *instruction_form(Walk *walk, LLVMValueRef at) {
   unsigned bits = bits_of(walk, at);
-  switch (opcode_of(at)) {
+ if (measured_character(walk->context, at)) return length_form(walk, at);
+ switch (opcode_of(at)) {
   case LLVMPHI:
     return phi_form(walk, at);
   case LLVMLoad:
@@ -443,8 +449,8 @@ Form *form_of(Walk *walk, LLVMValueRef value) {
   if (form)
     return form;
   bool is_known = LLVMIsAConstantInt(value) || LLVMIsAConstantPointerNull(value);
-  form = defined_in_loop(walk->loop, value) ? instruction_form(walk, value)
-                                            : constant_form(walk, is_known ? value : NULL);
+  LLVMValueRef supposed = walk->known ? map_get(walk->known, value) : NULL;
+form = defined_in_loop(walk->loop, value) && !supposed ? instruction_form(walk, value) : constant_form(walk, is_known ? value : supposed);
   map_put(walk->context->arena, &walk->stretch->forms, value, form);
   return form;
 }

@@ -1,5 +1,6 @@
 #include "analysis/stretch/gain.h"
 
+#include "analysis/invariant.h"
 #include "emit/widen.h"
 
 enum { MAX_STRIDE_IN_ELEMENTS = 4, MAX_CHAIN = 6 };
@@ -68,11 +69,6 @@ static bool has_access(LLVMBasicBlockRef block) {
   return false;
 }
 
-static bool is_division(LLVMValueRef instruction) {
-  LLVMOpcode opcode = opcode_of(instruction);
-  return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
-}
-
 static void weigh_branch(Context *context, LoopxLoopRef loop, const Stretch *stretch,
                          LLVMValueRef terminator, StretchGain *gain) {
   unsigned count = LLVMGetNumSuccessors(terminator);
@@ -108,7 +104,7 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
       if (is_plain_access(instruction))
         walks |= weigh_access(context, stretch, instruction, &gain);
       else if (!LLVMIsAGetElementPtrInst(instruction) &&
-               (!is_widenable(instruction) || (is_division(instruction) && !LLVMIsAConstant(LLVMGetOperand(instruction, 1)))))
+               (!is_widenable(instruction) || (is_integer_division(instruction) && !LLVMIsAConstant(LLVMGetOperand(instruction, 1)))))
         gain.blocker = "it has an operation with no vector form";
     }
   if (stretch->may_leave)

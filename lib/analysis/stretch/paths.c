@@ -1,4 +1,5 @@
 /* Walks a trip until the guesses about the state hold, for each combination of outcomes. */
+#include "analysis/invariant.h"
 #include "analysis/stretch/walk.h"
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
@@ -54,8 +55,11 @@ static LLVMBasicBlockRef known_successor(Walk *walk, LLVMValueRef terminator) {
 
 static void walk_block(Walk *walk, LLVMBasicBlockRef block) {
   FOR_EACH_INSTRUCTION (instruction, block) {
-    bool writes = LoopxMayWriteMemory(instruction), continues = LoopxAlwaysContinues(instruction);
-    if (is_annotation(instruction) || LLVMIsABranchInst(instruction) || LLVMIsASwitchInst(instruction))
+    bool measures = measured_character(walk->context, instruction);
+bool writes = !measures && LoopxMayWriteMemory(instruction), continues = measures || LoopxAlwaysContinues(instruction);
+    if (is_intrinsic(instruction, "llvm.lifetime.start") || is_intrinsic(instruction, "llvm.lifetime.end"))
+ note_writer(walk, instruction);
+ if (is_annotation(instruction) || LLVMIsABranchInst(instruction) || LLVMIsASwitchInst(instruction))
       continue;
     if (writes || !continues || LoopxMayReadMemory(instruction) ||
         (LLVMIsAPHINode(instruction) && block == walk->blocks.items[0]))
@@ -136,8 +140,11 @@ static bool has_extent(const Stretch *stretch) {
 static Stretch *attempt(Walk *walk) {
   walk->guesses = (Map){0};
   for (unsigned round = 0; round < MAX_ROUNDS && walk_trip(walk); round++)
-    if (!walk->revised)
-      return has_extent(walk->stretch) ? walk->stretch : NULL;
+    if (!walk->revised) {
+ if (!has_extent(walk->stretch)) return NULL;
+ find_tallies(walk);
+ return walk->stretch;
+}
   return NULL;
 }
 
@@ -180,7 +187,6 @@ Stretches find_stretches(Context *context, LoopxLoopRef loop) {
   return result;
 }
 
-Stretch *find_whole_stretch(Context *context, LoopxLoopRef loop) {
-  Walk walk = {.context = context, .loop = loop, .blocks = loop_blocks(context, loop)};
+Stretch *find_whole_stretch(Context *context, LoopxLoopRef loop, const Map *known) { Walk walk = {.context = context, .loop = loop, .blocks = loop_blocks(context, loop), .known = known};
   return attempt(&walk);
 }

@@ -1,12 +1,13 @@
 /* The state that a loop carries from trip to trip, in phis and in memory: guessing how it moves,
    and checking the guess against what one trip does to it. */
 #include "analysis/counted.h"
+#include "analysis/invariant.h"
 #include "analysis/places.h"
 #include "analysis/stretch/walk.h"
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
 
-enum { MAX_OVERLAP_TESTS = 16, MAX_DEPTH = 6, MAX_REVISIONS = 2 };
+enum {  MAX_DEPTH = 6, MAX_REVISIONS = 2 };
 
 static LLVMValueRef next_of(LoopxLoopRef loop, LLVMValueRef phi) {
   return incoming_from(phi, LoopxGetLoopLatch(loop));
@@ -107,32 +108,55 @@ Form *state_form(Walk *walk, LLVMValueRef state) {
   return form;
 }
 
+bool can_be_kept_apart(Walk *walk, LLVMValueRef access) {
+  return is_plain_access(access) && form_of(walk, access_pointer(access))->kind == FORM_LINEAR &&
+      !LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(access))) &&
+      LLVMGetTypeKind(access_type(access)) != LLVMScalableVectorTypeKind;
+}
+
+static Relation relate_to_cell(Walk *walk, LLVMValueRef access, const Cell *cell) {
+  return LLVMIsALoadInst(cell->load) ? relate_places(walk->context, access, cell->load) : PLACES_UNRELATED;
+}
+
 /* Whether the writer leaves the cell alone, given a limit if need be. */
-static bool keep_apart(Walk *walk, Cell *cell, LLVMValueRef writer) {
-  if (!may_overwrite(walk->context, writer, cell->load))
+static bool keep_apart(Walk *walk, Cell *cell, LLVMValueRef writer, bool comes_first) {
+  if (!may_disturb(walk->context, writer, cell->load))
     return true;
-  if (relate_places(walk->context, writer, cell->load) != PLACES_UNRELATED || !is_plain_access(writer) ||
-      form_of(walk, access_pointer(writer))->kind != FORM_LINEAR ||
-      LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(writer))) ||
-      LLVMGetTypeKind(access_type(writer)) == LLVMScalableVectorTypeKind ||
-      walk->overlap_tests++ >= MAX_OVERLAP_TESTS)
+  /* A string that is written both before and after it is measured may be whole only in between. */
+  if (relate_to_cell(walk, writer, cell) != PLACES_UNRELATED || !can_be_kept_apart(walk, writer) ||
+      (cell->follows_writer && !comes_first) || walk->overlap_tests++ >= MAX_OVERLAP_TESTS)
     return false;
   add_limit(walk, (Limit){.kind = LIMIT_APART, .at = writer, .left = writer, .right = cell->load});
-  cell->is_contested = true;
+  cell->follows_writer = comes_first && !LLVMIsALoadInst(cell->load);
+  walk->stretch->follows_a_trip |= cell->follows_writer;
   return true;
 }
 
-static bool is_scalar(LLVMTypeRef type) {
+bool is_scalar(LLVMTypeRef type) {
   return integer_bits(type) || is_floating(type) || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
 }
 
 static bool can_load_early(Walk *walk, LLVMValueRef load) {
   if (walk->is_certain && !walk->stretch->may_leave)
     return true;
-  int64_t offset;
-  LLVMValueRef base = LoopxStripOffsets(walk->context->layout, access_pointer(load), &offset);
+  if (!LLVMIsALoadInst(load)) return false;
+int64_t offset; LLVMValueRef base = LoopxStripOffsets(walk->context->layout, access_pointer(load), &offset);
   return !is_sanitized(walk->context) && !defined_in_loop(walk->loop, base) &&
          LoopxIsSafeToSpeculate(walk->context->function, load, loop_entry(walk->loop));
+}
+
+static Form *cell_form(Walk *walk, LLVMValueRef reader) {
+  if (guess_for(walk, reader)->kind == GUESS_NOTHING || !can_load_early(walk, reader))
+    return new_form(walk, FORM_OPAQUE);
+  Cell *cell = NEW(walk->context->arena, Cell);
+  cell->load = cell->content = reader;
+  FOR_EACH (writer, walk->writers)
+    if (!keep_apart(walk, cell, writer, true)) {
+      give_up(walk, reader);
+      return new_form(walk, FORM_OPAQUE);
+    }
+  LIST_PUSH(walk->context->arena, walk->cells, cell);
+  return state_form(walk, reader);
 }
 
 Form *load_form(Walk *walk, LLVMValueRef load) {
@@ -140,26 +164,22 @@ Form *load_form(Walk *walk, LLVMValueRef load) {
       !is_scalar(LLVMTypeOf(load)) || LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(load))))
     return new_form(walk, FORM_OPAQUE);
   FOR_EACH (cell, walk->cells)
-    if (relate_places(walk->context, load, cell->load) == PLACES_SAME)
+    if (relate_to_cell(walk, load, cell) == PLACES_SAME)
       return form_like(walk, cell->content);
-  if (guess_for(walk, load)->kind == GUESS_NOTHING || !can_load_early(walk, load))
-    return new_form(walk, FORM_OPAQUE);
-  Cell *cell = NEW(walk->context->arena, Cell);
-  cell->load = cell->content = load;
-  FOR_EACH (writer, walk->writers)
-    if (!keep_apart(walk, cell, writer)) {
-      give_up(walk, load);
-      return new_form(walk, FORM_OPAQUE);
-    }
-  LIST_PUSH(walk->context->arena, walk->cells, cell);
-  return state_form(walk, load);
+  return cell_form(walk, load);
+}
+
+Form *length_form(Walk *walk, LLVMValueRef call) {
+  LLVMValueRef string = LLVMGetOperand(call, 0);
+  form_of(walk, string);
+  return !walk->splits && !defined_in_loop(walk->loop, string) ? cell_form(walk, call) : new_form(walk, FORM_OPAQUE);
 }
 
 void note_writer(Walk *walk, LLVMValueRef writer) {
   FOR_EACH (cell, walk->cells) {
-    if (walk->is_certain && relate_places(walk->context, writer, cell->load) == PLACES_SAME)
+    if (walk->is_certain && relate_to_cell(walk, writer, cell) == PLACES_SAME)
       cell->content = LLVMGetOperand(writer, 0);
-    else if (!keep_apart(walk, cell, writer))
+    else if (!keep_apart(walk, cell, writer, false))
       give_up(walk, cell->load);
   }
   LIST_PUSH(walk->context->arena, walk->writers, writer);
@@ -191,10 +211,8 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
 }
 
 void check_guesses(Walk *walk) {
-  FOR_EACH (cell, walk->cells) {
-    check_guess(walk, cell->load, cell->content);
-    if (cell->is_contested)
-      LIST_PUSH(walk->context->arena, walk->stretch->steady_loads, cell->load); }
+  FOR_EACH (cell, walk->cells)
+ check_guess(walk, cell->load, cell->content);
 FOR_EACH_PHI (phi, LoopxGetLoopHeader(walk->loop))
     check_guess(walk, phi, next_of(walk->loop, phi));
 }

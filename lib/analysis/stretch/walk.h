@@ -4,6 +4,8 @@
 
 #include "analysis/stretch.h"
 
+enum { MAX_OVERLAP_TESTS = 24 };
+
 /* What is supposed of a header's phi or of a load. A guess that fails is revised, then given up. */
 typedef struct {
   enum { GUESS_STEPS, GUESS_PINNED, GUESS_CYCLES, GUESS_NOTHING } kind;
@@ -24,7 +26,7 @@ typedef LIST(Choice) ChoiceList;
 /* Memory at a fixed address, taken as part of the state. */
 typedef struct {
   LLVMValueRef load, content;
-  bool is_contested;
+  bool follows_writer;
 } Cell;
 
 typedef struct {
@@ -32,7 +34,8 @@ typedef struct {
   LoopxLoopRef loop;
   BlockList blocks;
   bool splits; /* Otherwise only exit tests are foreseen. */
-  ChoiceList choices;
+  const Map *known;
+ChoiceList choices;
   Map guesses;
 
   Stretch *stretch;
@@ -57,7 +60,13 @@ bool choose(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntPredicate predic
             LLVMValueRef left, LLVMValueRef right);
 bool is_exit_test(Walk *walk, LLVMValueRef condition, bool *stays_if);
 
+/* tallies.c */
+void find_tallies(Walk *walk);
+
 /* state.c */
+bool is_scalar(LLVMTypeRef type);
+bool can_be_kept_apart(Walk *walk, LLVMValueRef access);
+Form *length_form(Walk *walk, LLVMValueRef call);
 Form *state_form(Walk *walk, LLVMValueRef state);
 Form *load_form(Walk *walk, LLVMValueRef load);
 void note_writer(Walk *walk, LLVMValueRef writer);

@@ -174,8 +174,8 @@ static const Candidate *pick(const Search *search, const Candidate *lead) {
 
 ImplementationList find_implementations(Context *context, const Enumerator *enumerator, unsigned max_size) {
   Search searches[MAX_METHODS] = {0};
-  FOR_EACH (method, enumerator->methods)
-    searches[method_index] = find_candidates(context, &enumerator->methods.items[method_index], max_size);
+  for (unsigned i = 0; i < enumerator->methods.count; i++)
+ searches[i] = find_candidates(context, &enumerator->methods.items[i], max_size);
   ImplementationList implementations = {0};
   const Method *first = &enumerator->methods.items[0];
   FOR_EACH (lead, searches[0].found) {

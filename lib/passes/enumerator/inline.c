@@ -70,13 +70,6 @@ static bool keys_stay(Context *context, LoopxLoopRef loop, const Version *versio
   return true;
 }
 
-static void tidy(Context *context, const char *passes) {
-  LLVMClearInsertionPosition(context->builder);
-  LoopxDeleteUnreachableBlocks(context->function);
-  LoopxInvalidateAnalyses(context->function);
-  LoopxRunPasses(context->function, passes);
-}
-
 static void settle(Context *context, const Version *version) {
   LoopxLoopRef loop = loop_of(context, version);
   if (!loop || !keys_stay(context, loop, version))
@@ -86,11 +79,11 @@ static void settle(Context *context, const Version *version) {
     if (test)
       fold_branch(context, LLVMGetUser(LLVMGetFirstUse(test)), 0);
   }
-  tidy(context, "loop-simplify,lcssa");
+  refresh_function(context, NULL);
   loop = loop_of(context, version);
   if (loop && LoopxIsLoopSimplified(loop)) {
     peel_flags(context, loop);
-    tidy(context, "loop-simplify,lcssa");
+    refresh_function(context, NULL);
   }
 }
 
@@ -117,7 +110,7 @@ void emit_implementations(Context *context, LoopxLoopRef loop, const Enumerator 
     LIST_PUSH(context->arena, versions, version);
     LoopxDisposeValueMap(map);
   }
-  tidy(context, "sroa<preserve-cfg>,loop-simplify,lcssa");
+  refresh_function(context, "sroa<preserve-cfg>");
   FOR_EACH (version, versions)
     settle(context, &version);
 }

@@ -1,0 +1,91 @@
+/* Memory at a fixed address that a stretch stores to, and could keep in a register. */
+#include "analysis/places.h"
+#include "analysis/stretch/walk.h"
+
+static bool is_certain(const Stretch *stretch, LLVMValueRef instruction) {
+  FOR_EACH (block, stretch->certain)
+    if (block == LLVMGetInstructionParent(instruction))
+      return true;
+  return false;
+}
+
+static LLVMValueRef only_user(LLVMValueRef value) {
+  LLVMUseRef use = LLVMGetFirstUse(value);
+  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+/* The one operation by which pairs of a load and a store update the place, or 0. */
+static LLVMOpcode updating_opcode(ValueList accesses) {
+  LLVMOpcode common = 0;
+  for (unsigned i = 0; i + 1 < accesses.count && accesses.count % 2 == 0; i += 2) {
+    LLVMValueRef load = accesses.items[i], store = accesses.items[i + 1], update = only_user(load);
+    if (!LLVMIsALoadInst(load) || !update || !LLVMIsAStoreInst(store) || only_user(update) != store ||
+        LLVMGetInstructionParent(load) != LLVMGetInstructionParent(store) || !integer_bits(LLVMTypeOf(load)))
+      return 0;
+    LLVMOpcode opcode = opcode_of(update) == LLVMSub && LLVMGetOperand(update, 0) == load ? LLVMAdd : opcode_of(update);
+    if ((opcode != LLVMAdd && opcode != LLVMOr && opcode != LLVMXor) || (common && opcode != common))
+      return 0;
+    common = opcode;
+  }
+  return common;
+}
+
+/* What the program compares it has initialised, so comparing it again is sound. */
+static bool is_compared(LLVMValueRef load) {
+  for (LLVMUseRef use = LLVMGetFirstUse(load); use; use = LLVMGetNextUse(use))
+    if (LLVMIsACmpInst(LLVMGetUser(use)))
+      return true;
+  return false;
+}
+
+static bool classify(const Stretch *stretch, Tally *tally) {
+  FOR_EACH (access, tally->accesses)
+    if (LLVMIsAStoreInst(access) && is_certain(stretch, access)) {
+      tally->kind = TALLY_ALWAYS_STORED;
+      return true;
+    }
+  LLVMValueRef first = tally->accesses.items[0];
+  tally->opcode = updating_opcode(tally->accesses);
+  tally->kind = tally->opcode ? TALLY_OF_CHANGES : TALLY_ALWAYS_LOADED;
+  return tally->opcode || (LLVMIsALoadInst(first) && is_certain(stretch, first) && is_compared(first) &&
+                           LLVMGetTypeKind(LLVMTypeOf(first)) != LLVMPointerTypeKind);
+}
+
+static void try_tally(Walk *walk, ValueList accesses, LLVMValueRef store) {
+  Context *context = walk->context;
+  Tally tally = {0};
+  ValueList others = {0};
+  FOR_EACH (access, accesses) {
+    Relation relation = relate_places(context, access, store);
+    if (relation == PLACES_SAME) {
+      LIST_PUSH(context->arena, tally.accesses, access);
+    } else if (relation != PLACES_APART && LoopxMayTouch(context->function, access, store)) {
+      if (relation == PLACES_OVERLAP || !can_be_kept_apart(walk, access))
+        return;
+      LIST_PUSH(context->arena, others, access);
+    }
+  }
+  FOR_EACH (known, walk->stretch->tallies)
+    if (known.accesses.items[0] == tally.accesses.items[0])
+      return;
+  if (walk->overlap_tests + others.count > MAX_OVERLAP_TESTS || !classify(walk->stretch, &tally))
+    return;
+  walk->overlap_tests += others.count;
+  FOR_EACH (access, others)
+    add_limit(walk, (Limit){.kind = LIMIT_APART, .at = access, .left = access, .right = store});
+  LIST_PUSH(context->arena, walk->stretch->tallies, tally);
+}
+
+void find_tallies(Walk *walk) {
+  ValueList accesses = {0};
+  FOR_EACH (block, walk->stretch->path)
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      bool is_marker = is_intrinsic(instruction, "llvm.lifetime.start") || is_intrinsic(instruction, "llvm.lifetime.end");
+      if ((is_marker || !is_annotation(instruction)) && (LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
+        LIST_PUSH(walk->context->arena, accesses, instruction);
+    }
+  FOR_EACH (store, accesses)
+    if (!walk->stretch->may_leave && LLVMIsAStoreInst(store) && can_be_kept_apart(walk, store) &&
+        is_scalar(access_type(store)) && is_uniform(form_of(walk, access_pointer(store))))
+      try_tally(walk, accesses, store);
+}

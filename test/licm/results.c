@@ -1,0 +1,74 @@
+// Bounds, bases, keys, counters and strings that the loop's own stores may or may not reach.
+// RUN: %same-results --passes=loopx-licm %s %t | FileCheck %s
+// RUN: env LOOPX_OPTIONS=-loopx-disable=nest,search %same-results %s %t | FileCheck %s
+#include "case.h"
+
+struct buffer {
+  unsigned char *data;
+  unsigned char length, key;
+};
+
+KERNEL void scramble(struct buffer *b) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} {{[1-9]}} under a guard
+  for (int i = 0; i < b->length; i++)
+    b->data[i] = (b->data[i] ^ b->key) & 63;
+}
+
+KERNEL void count_above(const int *x, int n, int limit, int *count) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} 1 under a guard
+  for (int i = 0; i < n; i++)
+    if (x[i] > limit)
+      *count += 3;
+}
+
+KERNEL void greatest(const int *x, int n, int *best) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} 1 under a guard
+  for (int i = n - 1; i >= 0; i--)
+    if (x[i] + 1 > *best)
+      *best = x[i] + 1;
+}
+
+KERNEL void total(const unsigned *x, int n, unsigned *sum) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} under a guard
+  for (int i = 0; i < n; i++)
+    *sum += x[i];
+}
+
+KERNEL void scale_above(int *x, int n, int limit, int over, int under) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} hoisted invariants
+  for (int i = 0; i < n; i++)
+    if (x[i] > limit)
+      x[i] = (x[i] ^ over / under) & 511;
+}
+
+KERNEL void shift_letters(char *out, const char *text, int by) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} 1 under a guard, 1 on first use
+  for (size_t i = 0; i < strlen(text); i++)
+    out[i] = (text[i] + by) & 127;
+}
+
+int main(void) {
+  int *source = ints(256), x[256];
+  for (int n = 0; n < 70; n += 1 + n / 8)
+    for (int at = 0; at < 80; at += 1 + at / 4) {
+      memcpy(x, source, sizeof x);
+      struct buffer *b = (struct buffer *)(x + 100);
+      *b = (struct buffer){&b->length + at % 3 * 70 + (at % 2 ? 0 : 2), n, at};
+      scramble(b);
+      mix(&b->length, 300);
+      count_above(x, n, 500, x + at);
+      count_above(x, n, 1 << 30, NULL);
+      greatest(x + 4, n, x + at);
+      total((unsigned *)x + 4, n % 20, (unsigned *)x + at);
+      scale_above(x, n, 600, 1000, at - 9 ? at - 9 : 1);
+      scale_above(x, n, 1 << 30, -2147483647 - 1, -(at % 2));
+      mix(x, 400);
+      char text[400] = {0};
+      for (int i = 0; i < n; i++)
+        text[100 + i] = 1 + source[i] % 127;
+      shift_letters(at % 2 ? text + 100 : text + 20 + at, text + 100, at);
+      shift_letters(text + 250, text + 100, 1);
+      mix(text, sizeof text);
+    }
+  return finish();
+}
