@@ -15,7 +15,8 @@ bool is_integer_division(LLVMValueRef instruction) {
 
 unsigned measured_character(Context *context, LLVMValueRef call) {
   size_t length = 0;
-  const char *name = LLVMIsACallInst(call) ? LoopxGetLibraryCallName(context->function, call, &length) : NULL;
+  const char *name =
+      LLVMIsACallInst(call) ? LoopxGetLibraryCallName(context->function, call, &length) : NULL;
   if (length != strlen("strlen"))
     return 0;
   if (memcmp(name, "wcslen", length) == 0)
@@ -27,7 +28,8 @@ bool is_invariant(const Invariants *invariants, LoopxLoopRef loop, LLVMValueRef 
   return !defined_in_loop(loop, value) || map_get(&invariants->is_hoistable, value);
 }
 
-bool has_invariant_operands(const Invariants *invariants, LoopxLoopRef loop, LLVMValueRef instruction) {
+bool has_invariant_operands(const Invariants *invariants, LoopxLoopRef loop,
+                            LLVMValueRef instruction) {
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
     if (!is_invariant(invariants, loop, LLVMGetOperand(instruction, i)))
       return false;
@@ -40,14 +42,17 @@ bool may_disturb(Context *context, LLVMValueRef writer, LLVMValueRef reader) {
   return !is_plain_access(writer) || LoopxMayTouch(context->function, reader, writer);
 }
 
-static bool gives_one_value(Context *context, const Invariants *invariants, LLVMValueRef instruction) {
-  if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction) || LLVMIsAAllocaInst(instruction) ||
-      LLVMIsALandingPadInst(instruction) || LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction) ||
+static bool gives_one_value(Context *context, const Invariants *invariants,
+                            LLVMValueRef instruction) {
+  if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction) ||
+      LLVMIsAAllocaInst(instruction) || LLVMIsALandingPadInst(instruction) ||
+      LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction) ||
       LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind)
     return false;
   if (!LoopxMayReadMemory(instruction))
     return true;
-  if ((LLVMIsALoadInst(instruction) && !is_plain_access(instruction)) || invariants->writers.count > MAX_WRITERS)
+  if ((LLVMIsALoadInst(instruction) && !is_plain_access(instruction)) ||
+      invariants->writers.count > MAX_WRITERS)
     return false;
   FOR_EACH (writer, invariants->writers)
     if (may_disturb(context, writer, instruction))
@@ -72,7 +77,10 @@ Invariants find_invariants(Context *context, LoopxLoopRef loop, bool divisions) 
   FOR_EACH (instruction, instructions) {
     bool is_sure = LLVMGetInstructionParent(instruction) == sure;
     if (has_invariant_operands(&result, loop, instruction) &&
-        (is_sure || LoopxIsSafeToSpeculate(context->function, instruction, LLVMIsALoadInst(instruction) ? loop_entry(loop) : NULL) || (divisions && is_integer_division(instruction))) &&
+        (is_sure ||
+         LoopxIsSafeToSpeculate(context->function, instruction,
+                                LLVMIsALoadInst(instruction) ? loop_entry(loop) : NULL) ||
+         (divisions && is_integer_division(instruction))) &&
         gives_one_value(context, &result, instruction)) {
       LIST_PUSH(context->arena, result.instructions, instruction);
       map_put(context->arena, &result.is_hoistable, instruction, instruction);

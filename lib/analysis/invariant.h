@@ -15,7 +15,8 @@ typedef struct {
 Invariants find_invariants(Context *context, LoopxLoopRef loop, bool divisions);
 
 bool is_invariant(const Invariants *invariants, LoopxLoopRef loop, LLVMValueRef value);
-bool has_invariant_operands(const Invariants *invariants, LoopxLoopRef loop, LLVMValueRef instruction);
+bool has_invariant_operands(const Invariants *invariants, LoopxLoopRef loop,
+                            LLVMValueRef instruction);
 
 /* Whether the writer may change what the reader, a load or a call, gives. */
 bool may_disturb(Context *context, LLVMValueRef writer, LLVMValueRef reader);

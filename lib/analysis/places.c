@@ -6,7 +6,7 @@ Relation relate_places(Context *context, LLVMValueRef other, LLVMValueRef access
   LLVMTargetDataRef layout = context->layout;
   int64_t first, second;
   if (!is_plain_access(other) || LoopxStripOffsets(layout, access_pointer(other), &first) !=
-                                 LoopxStripOffsets(layout, access_pointer(access), &second))
+                                     LoopxStripOffsets(layout, access_pointer(access), &second))
     return PLACES_UNRELATED;
   if (first == second && access_type(other) == access_type(access))
     return PLACES_SAME;
@@ -18,5 +18,6 @@ Relation relate_places(Context *context, LLVMValueRef other, LLVMValueRef access
 }
 
 bool may_overwrite(Context *context, LLVMValueRef writer, LLVMValueRef load) {
-  return relate_places(context, writer, load) != PLACES_APART && LoopxMayModify(context->function, writer, load);
+  return relate_places(context, writer, load) != PLACES_APART &&
+         LoopxMayModify(context->function, writer, load);
 }

@@ -30,9 +30,9 @@ typedef struct {
   int64_t offset;
   bool narrowed; /* ... but only in fewer bits than the origin has. */
 
-  bool of_state;    /* Computed from the loop's state. */
+  bool of_state;     /* Computed from the loop's state. */
   bool straightened; /* Linear or periodic only thanks to a limit. */
-  bool is_accessed; /* An address that every trip uses. */
+  bool is_accessed;  /* An address that every trip uses. */
 
   /* The value in trip k is cycle[k % count]; a quotient has that added to its linear part. */
   ValueList cycle;
@@ -40,17 +40,17 @@ typedef struct {
 } Form;
 
 typedef enum {
-  LIMIT_COMPARE, /* left `predicate` right. */
-  LIMIT_EXIT,    /* The same, where the loop ends otherwise. */
-  LIMIT_NO_WRAP, /* The same, against the end of the type's range. */
-  LIMIT_STATE,   /* The phi or load `left` starts as the constant `right`. */
-  LIMIT_FOLLOWS, /* The phi `left` starts one step behind `right`, its next value. */
- LIMIT_DIVISOR, /* `left` is positive. */
-  LIMIT_MASK,    /* `left` is one less than a power of two. */
-  LIMIT_ROW,     /* left / right does not change. */
+  LIMIT_COMPARE,    /* left `predicate` right. */
+  LIMIT_EXIT,       /* The same, where the loop ends otherwise. */
+  LIMIT_NO_WRAP,    /* The same, against the end of the type's range. */
+  LIMIT_STATE,      /* The phi or load `left` starts as the constant `right`. */
+  LIMIT_FOLLOWS,    /* The phi `left` starts one step behind `right`, its next value. */
+  LIMIT_DIVISOR,    /* `left` is positive. */
+  LIMIT_MASK,       /* `left` is one less than a power of two. */
+  LIMIT_ROW,        /* left / right does not change. */
   LIMIT_MASKED_ROW, /* left & ~right does not change. */
-  LIMIT_PHASE,   /* left % right starts as `phase`. */
-  LIMIT_APART,   /* The access `left` misses the bytes of `right`, an access or a string. */
+  LIMIT_PHASE,      /* left % right starts as `phase`. */
+  LIMIT_APART,      /* The access `left` misses the bytes of `right`, an access or a string. */
 } LimitKind;
 
 typedef struct {
@@ -67,9 +67,11 @@ typedef struct {
   enum {
     TALLY_ALWAYS_STORED,
     TALLY_ALWAYS_LOADED, /* Stored back if it has changed. */
+    TALLY_SHADOWED,      /* The same, where LLVM has already put a phi in place of the loads. */
     TALLY_OF_CHANGES,    /* Not even read until the end, when the changes are applied, if any. */
   } kind;
   LLVMOpcode opcode; /* Of the changes. */
+  LLVMValueRef shadow;
   ValueList accesses;
 } Tally;
 
@@ -82,7 +84,7 @@ typedef struct {
   LIST(Tally) tallies;
   unsigned period;
   bool follows_a_trip; /* It measures a string that is known to be whole only after one trip. */
- bool may_leave; /* A trip may leave the loop for a reason that no limit foresees. */
+  bool may_leave;      /* A trip may leave the loop for a reason that no limit foresees. */
 } Stretch;
 
 typedef LIST(Stretch *) StretchList;

@@ -13,7 +13,8 @@ static void make_divisor_safe(Context *context, LLVMValueRef division) {
   LLVMValueRef divisor = LLVMBuildFreeze(builder, LLVMGetOperand(division, 1), "");
   LLVMValueRef traps = LLVMBuildIsNull(builder, divisor, "");
   if (opcode_of(division) == LLVMSDiv || opcode_of(division) == LLVMSRem) {
-    LLVMValueRef least = LLVMBuildShl(builder, constant_of(type, 1), constant_of(type, integer_bits(type) - 1), "");
+    LLVMValueRef least =
+        LLVMBuildShl(builder, constant_of(type, 1), constant_of(type, integer_bits(type) - 1), "");
     LLVMValueRef is_least = LLVMBuildICmp(builder, LLVMIntEQ, dividend, least, "");
     LLVMValueRef negates = LLVMBuildICmp(builder, LLVMIntEQ, divisor, constant_of(type, -1), "");
     traps = LLVMBuildOr(builder, traps, LLVMBuildAnd(builder, is_least, negates, ""), "");
@@ -25,7 +26,8 @@ static void make_divisor_safe(Context *context, LLVMValueRef division) {
 void drop_scopes(Context *context, LLVMValueRef instruction) {
   static const char *const kinds[] = {"alias.scope", "noalias"};
   for (unsigned i = 0; i < COUNT_OF(kinds); i++)
-    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context->llvm, kinds[i], strlen(kinds[i])), NULL);
+    LLVMSetMetadata(instruction,
+                    LLVMGetMDKindIDInContext(context->llvm, kinds[i], strlen(kinds[i])), NULL);
 }
 
 void hoist_invariants(Context *context, LoopxLoopRef loop, const Invariants *invariants) {
@@ -36,26 +38,32 @@ void hoist_invariants(Context *context, LoopxLoopRef loop, const Invariants *inv
     if (!map_get(&invariants->is_speculated, instruction))
       continue;
     LoopxDropUndefinedBehaviourAnnotations(instruction);
-    if (is_integer_division(instruction) && !LoopxIsSafeToSpeculate(context->function, instruction, NULL))
+    if (is_integer_division(instruction) &&
+        !LoopxIsSafeToSpeculate(context->function, instruction, NULL))
       make_divisor_safe(context, instruction);
   }
 }
 
 /* The length stays if the store lies outside the string and its terminator, or puts one character
    that is not zero in place of another. */
-static LLVMValueRef build_keeps_length(Context *context, const Memo *memo, LLVMValueRef store, LLVMValueRef length) {
+static LLVMValueRef build_keeps_length(Context *context, const Memo *memo, LLVMValueRef store,
+                                       LLVMValueRef length) {
   LLVMBuilderRef builder = context->builder;
   LLVMTypeRef type = LLVMTypeOf(length);
   int64_t size = (int64_t)LLVMStoreSizeOfType(context->layout, access_type(store));
   LLVMValueRef string = LLVMBuildPtrToInt(builder, LLVMGetOperand(memo->call, 0), type, "");
-  LLVMValueRef offset = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, access_pointer(store), type, ""), string, "");
+  LLVMValueRef offset = LLVMBuildSub(
+      builder, LLVMBuildPtrToInt(builder, access_pointer(store), type, ""), string, "");
   LLVMValueRef bytes = LLVMBuildMul(builder, length, constant_of(type, memo->character), "");
   LLVMValueRef last = LLVMBuildAdd(builder, offset, constant_of(type, size - 1), "");
-  LLVMValueRef reach = LLVMBuildAdd(builder, bytes, constant_of(type, memo->character + size - 1), "");
+  LLVMValueRef reach =
+      LLVMBuildAdd(builder, bytes, constant_of(type, memo->character + size - 1), "");
   LLVMValueRef misses = LLVMBuildICmp(builder, LLVMIntUGE, last, reach, "");
-  if (integer_bits(access_type(store)) != 8 * memo->character || LLVMGetAlignment(store) < memo->character)
+  if (integer_bits(access_type(store)) != 8 * memo->character ||
+      LLVMGetAlignment(store) < memo->character)
     return misses;
-  LLVMValueRef is_letter = LLVMBuildFreeze(builder, LLVMBuildIsNotNull(builder, LLVMGetOperand(store, 0), ""), "");
+  LLVMValueRef is_letter =
+      LLVMBuildFreeze(builder, LLVMBuildIsNotNull(builder, LLVMGetOperand(store, 0), ""), "");
   LLVMValueRef is_inside = LLVMBuildICmp(builder, LLVMIntULT, offset, bytes, "");
   return LLVMBuildOr(builder, misses, LLVMBuildAnd(builder, is_letter, is_inside, ""), "");
 }
@@ -70,10 +78,13 @@ void emit_memo(Context *context, const Memo *memo, LLVMValueRef entry) {
   FOR_EACH (store, memo->stores) {
     build_before(context, store);
     LLVMValueRef keeps = build_keeps_length(context, memo, store, build_get(context, result));
-    build_set(context, is_valid, LLVMBuildSelect(builder, build_get(context, is_valid), keeps, LLVMConstNull(bit), ""));
+    build_set(
+        context, is_valid,
+        LLVMBuildSelect(builder, build_get(context, is_valid), keeps, LLVMConstNull(bit), ""));
   }
   LLVMBasicBlockRef before = LLVMGetInstructionParent(call);
-  LLVMBasicBlockRef compute = LoopxSplitBlockBefore(call), after = LoopxSplitBlockBefore(LLVMGetNextInstruction(call));
+  LLVMBasicBlockRef compute = LoopxSplitBlockBefore(call),
+                    after = LoopxSplitBlockBefore(LLVMGetNextInstruction(call));
   build_before(context, LLVMGetFirstInstruction(after));
   LLVMReplaceAllUsesWith(call, build_get(context, result));
   build_before(context, LLVMGetBasicBlockTerminator(compute));

@@ -12,7 +12,8 @@ static LLVMValueRef build_again(Outset *outset, LLVMValueRef instruction) {
     return given;
   if (opcode_of(instruction) == LLVMOr && LLVMGetIsDisjoint(instruction)) {
     LLVMValueRef left = build_start(outset, LLVMGetOperand(instruction, 0));
-    return LLVMBuildAdd(context->builder, left, build_start(outset, LLVMGetOperand(instruction, 1)), "");
+    return LLVMBuildAdd(context->builder, left, build_start(outset, LLVMGetOperand(instruction, 1)),
+                        "");
   }
   LLVMValueRef copy = LLVMInstructionClone(instruction);
   for (int i = 0; i < LLVMGetNumOperands(copy); i++)
@@ -20,7 +21,7 @@ static LLVMValueRef build_again(Outset *outset, LLVMValueRef instruction) {
   LLVMInsertIntoBuilder(context->builder, copy);
   LoopxDropPoisonFlags(copy);
   LoopxDropUndefinedBehaviourAnnotations(copy);
- drop_scopes(context, copy);
+  drop_scopes(context, copy);
   if (is_intrinsic(copy, "llvm.abs"))
     LLVMSetOperand(copy, 1, LLVMConstNull(LLVMInt1TypeInContext(context->llvm)));
   return copy;
@@ -74,9 +75,10 @@ typedef struct {
 static LLVMValueRef build_number(Outset *outset, LLVMValueRef value) {
   Context *context = outset->context;
   LLVMValueRef start = build_start(outset, value);
-  return is_pointer(start) ? LLVMBuildPtrToInt(context->builder, start,
-                                               LLVMIntPtrTypeInContext(context->llvm, context->layout), "")
-                           : start;
+  return is_pointer(start)
+             ? LLVMBuildPtrToInt(context->builder, start,
+                                 LLVMIntPtrTypeInContext(context->llvm, context->layout), "")
+             : start;
 }
 
 static int64_t step_of(const Outset *outset, LLVMValueRef value) {
@@ -91,14 +93,22 @@ static Race overlap_race(Outset *outset, const Limit *limit) {
   int64_t stored = (int64_t)LLVMStoreSizeOfType(context->layout, access_type(limit->left));
   unsigned character = measured_character(context, limit->right);
   LLVMValueRef store = build_number(outset, access_pointer(limit->left));
-  LLVMValueRef load = build_number(outset, character ? LLVMGetOperand(limit->right, 0) : access_pointer(limit->right)); LLVMTypeRef type = LLVMTypeOf(load);
-  LLVMValueRef last = constant_of(type, (int64_t)(character ? character : LLVMStoreSizeOfType(context->layout, access_type(limit->right))) - 1);
+  LLVMValueRef load = build_number(outset, character ? LLVMGetOperand(limit->right, 0)
+                                                     : access_pointer(limit->right));
+  LLVMTypeRef type = LLVMTypeOf(load);
+  LLVMValueRef last = constant_of(
+      type, (int64_t)(character ? character
+                                : LLVMStoreSizeOfType(context->layout, access_type(limit->right))) -
+                1);
   if (character)
-    last = LLVMBuildAdd(context->builder, LLVMBuildMul(context->builder, build_start(outset, limit->right), constant_of(type, character), ""), last, "");
+    last = LLVMBuildAdd(context->builder,
+                        LLVMBuildMul(context->builder, build_start(outset, limit->right),
+                                     constant_of(type, character), ""),
+                        last, "");
   LLVMValueRef end = LLVMBuildAdd(context->builder, load, last, "");
   LLVMValueRef least = LLVMBuildAdd(context->builder, last, constant_of(type, stored), "");
-  return (Race){LLVMIntUGE, LLVMBuildSub(context->builder, end, store, ""),
-                least, -step_of(outset, access_pointer(limit->left))};
+  return (Race){LLVMIntUGE, LLVMBuildSub(context->builder, end, store, ""), least,
+                -step_of(outset, access_pointer(limit->left))};
 }
 
 /* Later divisions use the frozen value, so the test holds for them. */
@@ -127,13 +137,14 @@ static Race race_of(Outset *outset, const Limit *limit) {
   case LIMIT_STATE:
     return (Race){LLVMIntEQ, build_again(outset, limit->left), limit->right, 0};
   case LIMIT_FOLLOWS:
- value = build_linear(outset, limit->left, constant_i64(outset->context, 1));
- return (Race){LLVMIntEQ, value, build_start(outset, limit->right), 0};
- case LIMIT_DIVISOR:
+    value = build_linear(outset, limit->left, constant_i64(outset->context, 1));
+    return (Race){LLVMIntEQ, value, build_start(outset, limit->right), 0};
+  case LIMIT_DIVISOR:
     return (Race){LLVMIntSGT, freeze_start(outset, limit->left), LLVMConstNull(type), 0};
   case LIMIT_MASK:
     value = freeze_start(outset, limit->left);
-    value = LLVMBuildAnd(builder, value, LLVMBuildAdd(builder, value, constant_of(type, 1), ""), "");
+    value =
+        LLVMBuildAnd(builder, value, LLVMBuildAdd(builder, value, constant_of(type, 1), ""), "");
     return (Race){LLVMIntEQ, value, LLVMConstNull(type), 0};
   case LIMIT_PHASE:
     value = LLVMBuildURem(builder, build_start(outset, limit->left), limit->right, "");
@@ -181,11 +192,13 @@ LLVMValueRef build_last_trip(Outset *outset, LLVMBasicBlockRef miss, LLVMBasicBl
     LLVMValueRef room = race.step ? build_room(context, &race) : NULL;
     bool is_lasting = limit.kind == LIMIT_DIVISOR || limit.kind == LIMIT_MASK;
     if (!is_lasting && map_get(outset->in_tail, limit.at)) {
-      room = room ? LLVMBuildAdd(builder, room, constant_i64(context, 1), "") : constant_i64(context, -1);
+      room = room ? LLVMBuildAdd(builder, room, constant_i64(context, 1), "")
+                  : constant_i64(context, -1);
       room = LLVMBuildSelect(builder, holds, room, constant_i64(context, 0), "");
     } else {
       LLVMBasicBlockRef next = new_block(context, "holds");
-      LLVMBuildCondBr(builder, LLVMBuildFreeze(builder, holds, ""), next, is_lasting ? never : miss);
+      LLVMBuildCondBr(builder, LLVMBuildFreeze(builder, holds, ""), next,
+                      is_lasting ? never : miss);
       build_at_end(context, next);
     }
     if (room) {

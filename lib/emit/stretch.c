@@ -13,7 +13,7 @@ typedef struct {
   Context *context;
   const StretchPlan *plan;
   LoopxLoopRef loop;
-LoopBody body;
+  LoopBody body;
   LLVMValueRef loop_options;
   Map is_inside;
 
@@ -28,7 +28,7 @@ LoopBody body;
   Map single_trip;
   LLVMBasicBlockRef give_up;
   ValueList replaced;
- LIST(OpenTally) tallies; /* Of the stretch being built. */
+  LIST(OpenTally) tallies; /* Of the stretch being built. */
 } Emitter;
 
 static unsigned loop_kind(Context *context) {
@@ -56,7 +56,8 @@ static LLVMBasicBlockRef find_cut(Emitter *emitter, const Stretch *stretch) {
     LLVMBasicBlockRef block = stretch->path.items[i];
     if (!map_get(&stretch->successors, block))
       break;
-    if (LoopxGetLoopFor(emitter->context->function, block) == emitter->loop && LoopxBlockDominates(emitter->context->function, block, emitter->body.latch))
+    if (LoopxGetLoopFor(emitter->context->function, block) == emitter->loop &&
+        LoopxBlockDominates(emitter->context->function, block, emitter->body.latch))
       cut = block;
     FOR_EACH_INSTRUCTION (instruction, block)
       if (!LLVMIsATerminatorInst(instruction) && !LLVMIsADbgInfoIntrinsic(instruction) &&
@@ -67,11 +68,13 @@ static LLVMBasicBlockRef find_cut(Emitter *emitter, const Stretch *stretch) {
 }
 
 static bool is_used_in_tail(Emitter *emitter, LLVMValueRef user, unsigned operand) {
-  return map_get(&emitter->in_tail, LLVMIsAPHINode(user) ? (void *)LLVMGetIncomingBlock(user, operand) : user);
+  return map_get(&emitter->in_tail,
+                 LLVMIsAPHINode(user) ? (void *)LLVMGetIncomingBlock(user, operand) : user);
 }
 
 static bool belongs_in_tail(Emitter *emitter, LLVMValueRef instruction) {
-  if (LLVMIsAPHINode(instruction) || !LLVMGetFirstUse(instruction) || !is_foreseen(emitter, instruction))
+  if (LLVMIsAPHINode(instruction) || !LLVMGetFirstUse(instruction) ||
+      !is_foreseen(emitter, instruction))
     return false;
   for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
@@ -166,8 +169,10 @@ static LLVMValueRef build_foreseen(Outset *outset, LLVMValueRef instruction, LLV
   int64_t per_round = form->offset * (outset->stretch->period / form->cycle.count);
   LLVMValueRef rows = LLVMBuildMul(builder, LLVMBuildIntCast2(builder, round, type, false, ""),
                                    constant_of(type, per_round), "");
-  rows = LLVMBuildAdd(builder, rows, constant_of(type, form->offset * (place / form->cycle.count)), "");
-  return LLVMBuildAdd(builder, build_start(outset, instruction), LLVMBuildAdd(builder, rows, value, ""), "");
+  rows = LLVMBuildAdd(builder, rows, constant_of(type, form->offset * (place / form->cycle.count)),
+                      "");
+  return LLVMBuildAdd(builder, build_start(outset, instruction),
+                      LLVMBuildAdd(builder, rows, value, ""), "");
 }
 
 static void keep_successor(Context *context, LLVMValueRef terminator, unsigned kept) {
@@ -184,7 +189,8 @@ static void follow_path(Emitter *emitter, const Stretch *stretch, const Map *cop
   LLVMBasicBlockRef open = LLVMGetInsertBlock(emitter->context->builder);
   FOR_EACH (block, stretch->path) {
     LLVMBasicBlockRef only = map_get(&stretch->successors, block);
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block == emitter->cut ? emitter->tail : block);
+    LLVMValueRef terminator =
+        LLVMGetBasicBlockTerminator(block == emitter->cut ? emitter->tail : block);
     unsigned kept = 0;
     while (only && LLVMGetSuccessor(terminator, kept) != only)
       kept++;
@@ -199,7 +205,8 @@ static Map emit_trip(Emitter *emitter, Outset *outset, ValueList *state, LLVMVal
                      unsigned place) {
   Context *context = emitter->context;
   LLVMBuilderRef builder = context->builder;
-  LLVMValueRef trip = LLVMBuildNSWMul(builder, round, constant_i64(context, outset->stretch->period), "");
+  LLVMValueRef trip =
+      LLVMBuildNSWMul(builder, round, constant_i64(context, outset->stretch->period), "");
   trip = LLVMBuildNSWAdd(builder, trip, constant_i64(context, place), "");
   Map known = {0};
   FOR_EACH (block, emitter->body.blocks)
@@ -212,9 +219,9 @@ static Map emit_trip(Emitter *emitter, Outset *outset, ValueList *state, LLVMVal
     if (map_get(&known, phi))
       state->items[phi_index] = map_get(&known, phi);
   Map copy = copy_trip(&emitter->body, state, NULL);
- FOR_EACH (open, emitter->tallies)
-  FOR_EACH (access, open.tally->accesses)
-    redirect_access(context, &open, copy_of(&copy, access));
+  FOR_EACH (open, emitter->tallies)
+    FOR_EACH (access, open.tally->accesses)
+      redirect_access(context, &open, copy_of(&copy, access));
   FOR_EACH (block, emitter->body.blocks)
     FOR_EACH_INSTRUCTION (instruction, block) {
       LLVMValueRef value = map_get(&known, instruction);
@@ -237,23 +244,27 @@ static void enter_tail(Emitter *emitter, Outset *outset, const Map *last_copy, L
   LLVMValueRef last = LLVMBuildSub(builder, trips, constant_i64(context, 1), "");
   FOR_EACH (phi, emitter->tail_phis) {
     LLVMValueRef value = LLVMGetIncomingValue(phi, 0);
-    value = is_linear_in(outset->stretch, value) ? build_linear(outset, value, last) : copy_of(last_copy, value);
+    value = is_linear_in(outset->stretch, value) ? build_linear(outset, value, last)
+                                                 : copy_of(last_copy, value);
     LLVMAddIncoming(copy_of(&emitter->single_trip, phi), &value, &here, 1);
   }
-  LLVMValueRef score = LLVMBuildSub(builder, emitter->score, constant_i64(context, STRETCH_COST), "");
+  LLVMValueRef score =
+      LLVMBuildSub(builder, emitter->score, constant_i64(context, STRETCH_COST), "");
   score = LLVMBuildAdd(builder, score, trips, "");
   LLVMAddIncoming(emitter->score_in_tail, &score, &here, 1);
   LLVMBuildBr(builder, copy_of_block(&emitter->single_trip, emitter->tail));
 }
 
-static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch, LLVMBasicBlockRef miss) {
+static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch,
+                                      LLVMBasicBlockRef miss) {
   Context *context = emitter->context;
   LLVMBuilderRef builder = context->builder;
   Outset outset = {context, stretch, &emitter->is_inside, &emitter->in_tail, {0}, {0}};
   FOR_EACH (phi, emitter->body.phis)
     map_put(context->arena, &outset.state, phi, emitter->state.items[phi_index]);
   LLVMValueRef one = constant_i64(context, 1), period = constant_i64(context, stretch->period);
-  LLVMValueRef rounds = LLVMBuildAdd(builder, build_last_trip(&outset, miss, emitter->give_up), one, "");
+  LLVMValueRef rounds =
+      LLVMBuildAdd(builder, build_last_trip(&outset, miss, emitter->give_up), one, "");
   if (stretch->period > 1) {
     LLVMBasicBlockRef whole = new_block(context, "whole");
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntUGE, rounds, period, ""), whole, miss);
@@ -268,12 +279,14 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch, 
     }
 
   emitter->tallies.count = 0;
- FOR_EACH (tally, stretch->tallies) {
-  LLVMValueRef address = build_start(&outset, access_pointer(tally.accesses.items[0]));
-  LIST_PUSH(context->arena, emitter->tallies, open_tally(context, &stretch->tallies.items[tally_index], address));
- }
+  FOR_EACH (tally, stretch->tallies) {
+    LLVMValueRef address = build_start(&outset, access_pointer(tally.accesses.items[0]));
+    LIST_PUSH(context->arena, emitter->tallies,
+              open_tally(context, &stretch->tallies.items[tally_index], address,
+                         map_get(&outset.state, tally.shadow)));
+  }
 
- ValueList state = LIST_COPY(context->arena, emitter->state);
+  ValueList state = LIST_COPY(context->arena, emitter->state);
   LIST_PUSH(context->arena, state, constant_i64(context, 0));
   Repeat repeat = begin_repeat(context, &state);
   LLVMValueRef round = state.items[state.count - 1];
@@ -286,11 +299,16 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch, 
   LLVMValueRef next = state.items[state.count - 1] = LLVMBuildNSWAdd(builder, round, one, "");
   if (LLVMIsAInstruction(next))
     LLVMSetNUW(next, true);
-  LLVMValueRef latch = end_repeat(context, &repeat, state, LLVMBuildICmp(builder, LLVMIntNE, next, rounds, ""));
+  LLVMValueRef latch =
+      end_repeat(context, &repeat, state, LLVMBuildICmp(builder, LLVMIntNE, next, rounds, ""));
   LLVMSetMetadata(latch, loop_kind(context), emitter->loop_options);
-  FOR_EACH (open, emitter->tallies)
- close_tally(context, &open);
- enter_tail(emitter, &outset, &copy, LLVMBuildMul(builder, rounds, period, ""));
+  FOR_EACH (open, emitter->tallies) {
+    if (open.tally->shadow)
+      build_set(context, open.variable,
+                copy_of(&copy, incoming_from(open.tally->shadow, emitter->body.latch)));
+    close_tally(context, &open);
+  }
+  enter_tail(emitter, &outset, &copy, LLVMBuildMul(builder, rounds, period, ""));
   return repeat.header;
 }
 
@@ -321,11 +339,13 @@ static void emit_single_trip(Emitter *emitter, const Repeat *again) {
   Context *context = emitter->context;
   LLVMBuilderRef builder = context->builder;
   ValueList state = emitter->state;
-  LLVMValueRef score = LLVMBuildSub(builder, emitter->score, constant_i64(context, SINGLE_TRIP_COST), "");
+  LLVMValueRef score =
+      LLVMBuildSub(builder, emitter->score, constant_i64(context, SINGLE_TRIP_COST), "");
   emitter->single_trip = copy_trip(&emitter->body, &state, NULL);
   LLVMBasicBlockRef next = LLVMGetInsertBlock(builder);
   LLVMBasicBlockRef cut = copy_of_block(&emitter->single_trip, emitter->cut);
-  build_before(context, LLVMGetFirstInstruction(copy_of_block(&emitter->single_trip, emitter->tail)));
+  build_before(context,
+               LLVMGetFirstInstruction(copy_of_block(&emitter->single_trip, emitter->tail)));
   emitter->score_in_tail = LLVMBuildPhi(builder, LLVMTypeOf(score), "score");
   LLVMAddIncoming(emitter->score_in_tail, &score, &cut, 1);
   build_at_end(context, next);
@@ -334,9 +354,13 @@ static void emit_single_trip(Emitter *emitter, const Repeat *again) {
     return;
   }
   if (emitter->plan->keeps_score)
-    leave_unless(emitter, LLVMBuildICmp(builder, LLVMIntSGE, emitter->score_in_tail, constant_i64(context, 0), ""), state);
+    leave_unless(
+        emitter,
+        LLVMBuildICmp(builder, LLVMIntSGE, emitter->score_in_tail, constant_i64(context, 0), ""),
+        state);
   LIST_PUSH(context->arena, state, emitter->score_in_tail);
-  mark_done(end_repeat(context, again, state, LLVMConstAllOnes(LLVMInt1TypeInContext(context->llvm))));
+  mark_done(
+      end_repeat(context, again, state, LLVMConstAllOnes(LLVMInt1TypeInContext(context->llvm))));
   LLVMBuildUnreachable(builder);
 }
 
@@ -346,13 +370,17 @@ static LLVMValueRef build_is_long(Context *context, LoopxLoopRef loop, unsigned 
     return NULL;
   LLVMValueRef backedges = expand_on_entry(context, loop, count.backedges);
   build_before(context, loop_entry(loop));
-  backedges = LLVMBuildIntCast2(context->builder, backedges, LLVMInt64TypeInContext(context->llvm), false, "");
+  backedges = LLVMBuildIntCast2(context->builder, backedges, LLVMInt64TypeInContext(context->llvm),
+                                false, "");
   return LLVMBuildFreeze(context->builder,
-      LLVMBuildICmp(context->builder, LLVMIntUGE, backedges, constant_i64(context, least_trips - 1), ""), "");
+                         LLVMBuildICmp(context->builder, LLVMIntUGE, backedges,
+                                       constant_i64(context, least_trips - 1), ""),
+                         "");
 }
 
 LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const StretchPlan *plan) {
-  Emitter emitter = {.context = context, .plan = plan, .loop = loop, .body = read_body(context, loop)};
+  Emitter emitter = {
+      .context = context, .plan = plan, .loop = loop, .body = read_body(context, loop)};
   LLVMValueRef latch = LLVMGetBasicBlockTerminator(emitter.body.latch);
   emitter.loop_options = LLVMGetMetadata(latch, loop_kind(context));
   find_tail(&emitter);
@@ -363,8 +391,8 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
   if (is_long)
     leave_unless(&emitter, is_long, state);
   if (plan->found.stretches.items[0]->follows_a_trip)
- copy_trip(&emitter.body, &state, NULL);
-LIST_PUSH(context->arena, state, constant_i64(context, FIRST_SCORE));
+    copy_trip(&emitter.body, &state, NULL);
+  LIST_PUSH(context->arena, state, constant_i64(context, FIRST_SCORE));
   Repeat again = begin_repeat(context, &state);
   emitter.score = state.items[--state.count];
   emitter.state = state;
@@ -382,14 +410,17 @@ LIST_PUSH(context->arena, state, constant_i64(context, FIRST_SCORE));
     first = first ? first : header;
     build_at_end(context, miss);
   }
-  LLVMBuildBr(context->builder, !plan->runs_once && needs_single_trips(&emitter) ? single : emitter.give_up);
+  LLVMBuildBr(context->builder,
+              !plan->runs_once && needs_single_trips(&emitter) ? single : emitter.give_up);
   FOR_EACH (instruction, emitter.replaced)
     LLVMInstructionEraseFromParent(instruction);
   mark_done(latch);
   return first;
 }
 
-LLVMBasicBlockRef emit_whole_stretch(Context *context, LoopxLoopRef loop, Stretch *stretch, unsigned least_trips) {
-  StretchPlan plan = {.found.stretches = {&stretch, 1, 1}, .least_trips = least_trips, .runs_once = true};
+LLVMBasicBlockRef emit_whole_stretch(Context *context, LoopxLoopRef loop, Stretch *stretch,
+                                     unsigned least_trips) {
+  StretchPlan plan = {
+      .found.stretches = {&stretch, 1, 1}, .least_trips = least_trips, .runs_once = true};
   return emit_stretches(context, loop, &plan);
 }

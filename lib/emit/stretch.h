@@ -21,7 +21,8 @@ typedef struct {
 LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const StretchPlan *plan);
 
 /* The stretch once, for as long as its limits allow, and then the original. */
-LLVMBasicBlockRef emit_whole_stretch(Context *context, LoopxLoopRef loop, Stretch *stretch, unsigned least_trips);
+LLVMBasicBlockRef emit_whole_stretch(Context *context, LoopxLoopRef loop, Stretch *stretch,
+                                     unsigned least_trips);
 
 /* What the new code needs before a vectoriser sees it. */
 #define STRETCH_CLEAN_UP                                                                           \

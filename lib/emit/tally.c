@@ -16,10 +16,13 @@ static LLVMValueRef build_content(Context *context, const OpenTally *open) {
   return with_alignment(open, LLVMBuildLoad2(context->builder, type, open->address, ""));
 }
 
-OpenTally open_tally(Context *context, const Tally *tally, LLVMValueRef address) {
+OpenTally open_tally(Context *context, const Tally *tally, LLVMValueRef address,
+                     LLVMValueRef shadow) {
   OpenTally open = {.tally = tally, .address = address};
   LLVMTypeRef type = access_type(tally->accesses.items[0]);
-  open.initial = tally->kind == TALLY_OF_CHANGES ? LLVMConstNull(type) : build_content(context, &open);
+  open.initial = shadow                            ? shadow
+                 : tally->kind == TALLY_OF_CHANGES ? LLVMConstNull(type)
+                                                   : build_content(context, &open);
   open.variable = build_variable(context, type, open.initial);
   return open;
 }
@@ -39,9 +42,13 @@ void close_tally(Context *context, const OpenTally *open) {
     with_alignment(open, LLVMBuildStore(builder, value, open->address));
     return;
   }
-  LLVMTypeRef bits = LLVMIntTypeInContext(context->llvm, LLVMSizeOfTypeInBits(context->layout, LLVMTypeOf(value)));
-  LLVMValueRef now = LLVMBuildBitCast(builder, value, bits, ""), before = LLVMBuildBitCast(builder, open->initial, bits, "");
-  Branch changed = begin_if(context, LLVMBuildFreeze(builder, LLVMBuildICmp(builder, LLVMIntNE, now, before, ""), ""), ODDS_UNKNOWN);
+  LLVMTypeRef bits =
+      LLVMIntTypeInContext(context->llvm, LLVMSizeOfTypeInBits(context->layout, LLVMTypeOf(value)));
+  LLVMValueRef now = LLVMBuildBitCast(builder, value, bits, ""),
+               before = LLVMBuildBitCast(builder, open->initial, bits, "");
+  Branch changed = begin_if(
+      context, LLVMBuildFreeze(builder, LLVMBuildICmp(builder, LLVMIntNE, now, before, ""), ""),
+      ODDS_UNKNOWN);
   if (open->tally->kind == TALLY_OF_CHANGES)
     value = LLVMBuildBinOp(builder, open->tally->opcode, build_content(context, open), value, "");
   with_alignment(open, LLVMBuildStore(builder, value, open->address));

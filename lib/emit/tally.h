@@ -9,8 +9,9 @@ typedef struct {
   LLVMValueRef address, variable, initial;
 } OpenTally;
 
-/* Before the stretch's loop. */
-OpenTally open_tally(Context *context, const Tally *tally, LLVMValueRef address);
+/* Before the stretch's loop. `shadow` is the value there of the tally's phi, if it has one. */
+OpenTally open_tally(Context *context, const Tally *tally, LLVMValueRef address,
+                     LLVMValueRef shadow);
 
 /* Turns an access in a copy of the trip to the variable. */
 void redirect_access(Context *context, const OpenTally *open, LLVMValueRef access);

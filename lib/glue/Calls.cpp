@@ -31,12 +31,14 @@ bool LoopxInlineCall(LLVMValueRef Call) {
 }
 
 LLVMValueRef LoopxPromoteCall(LLVMValueRef Call, LLVMValueRef Callee, LLVMValueRef Condition) {
- CallBase &Direct = promoteCallWithIfThenElse(*unwrap<CallBase>(Call), unwrap<Function>(Callee));
- LLVMSetCondition(wrap(Direct.getParent()->getSinglePredecessor()->getTerminator()), Condition);
- return wrap(&Direct);
+  CallBase &Direct = promoteCallWithIfThenElse(*unwrap<CallBase>(Call), unwrap<Function>(Callee));
+  LLVMSetCondition(wrap(Direct.getParent()->getSinglePredecessor()->getTerminator()), Condition);
+  return wrap(&Direct);
 }
 
-bool LoopxHasFinalInitializer(LLVMValueRef Variable) { return unwrap<GlobalVariable>(Variable)->hasDefinitiveInitializer(); }
+bool LoopxHasFinalInitializer(LLVMValueRef Variable) {
+  return unwrap<GlobalVariable>(Variable)->hasDefinitiveInitializer();
+}
 
 LoopxFunctionRef LoopxCopyCallee(LoopxFunctionRef F, LLVMValueRef Callee) {
   LoopxOpaqueFunction Handle{*unwrap<Function>(Callee), F->Manager};
@@ -70,8 +72,6 @@ LLVMBasicBlockRef LoopxGetSuccessorFor(LLVMValueRef Terminator, LLVMValueRef Con
   return LLVMGetSuccessor(Terminator, Known->isZero());
 }
 
-LLVMValueRef LoopxGetCaseValue(LLVMValueRef Switch, unsigned Successor) {
-  return wrap((unwrap<SwitchInst>(Switch)->case_begin() + (Successor - 1))->getCaseValue());
+unsigned LoopxGetWideCharacterSize(LoopxFunctionRef F) {
+  return F->library().getWCharSize(*F->Function.getParent());
 }
-
-unsigned LoopxGetWideCharacterSize(LoopxFunctionRef F) { return F->library().getWCharSize(*F->Function.getParent()); }

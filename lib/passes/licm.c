@@ -14,7 +14,8 @@ enum { MAX_GUARDED_SIZE = 400, MAX_PAYING_SIZE = 120, LEAST_TRIPS = 16 };
 
 typedef LIST(Memo) MemoList;
 
-static bool find_memo(Context *context, const Invariants *invariants, LLVMValueRef call, Memo *memo) {
+static bool find_memo(Context *context, const Invariants *invariants, LLVMValueRef call,
+                      Memo *memo) {
   *memo = (Memo){.call = call, .character = measured_character(context, call)};
   if (!memo->character && (context->weigh_cost || LoopxMayWriteMemory(call) || intrinsic_of(call) ||
                            LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind))
@@ -22,7 +23,8 @@ static bool find_memo(Context *context, const Invariants *invariants, LLVMValueR
   FOR_EACH (writer, invariants->writers) {
     if (writer == call || !LoopxMayReadMemory(call) || !may_disturb(context, writer, call))
       continue;
-    if (!memo->character || !is_plain_access(writer) || LLVMGetTypeKind(access_type(writer)) == LLVMScalableVectorTypeKind)
+    if (!memo->character || !is_plain_access(writer) ||
+        LLVMGetTypeKind(access_type(writer)) == LLVMScalableVectorTypeKind)
       return false;
     LIST_PUSH(context->arena, memo->stores, writer);
   }
@@ -34,7 +36,8 @@ static MemoList find_memos(Context *context, LoopxLoopRef loop, const Invariants
   Memo memo;
   ValueList instructions = loop_instructions(context, loop);
   FOR_EACH (call, instructions)
-    if (LLVMIsACallInst(call) && LoopxGetLoopFor(context->function, LLVMGetInstructionParent(call)) == loop &&
+    if (LLVMIsACallInst(call) &&
+        LoopxGetLoopFor(context->function, LLVMGetInstructionParent(call)) == loop &&
         !is_invariant(invariants, loop, call) && has_invariant_operands(invariants, loop, call) &&
         find_memo(context, invariants, call, &memo))
       LIST_PUSH(context->arena, memos, memo);
@@ -45,16 +48,19 @@ static MemoList find_memos(Context *context, LoopxLoopRef loop, const Invariants
 static bool has_stuck_invariant(Context *context, LoopxLoopRef loop) {
   ValueList instructions = loop_instructions(context, loop);
   FOR_EACH (instruction, instructions) {
-    bool fixed = is_plain_access(instruction) ? !defined_in_loop(loop, access_pointer(instruction))
-                 : is_integer_division(instruction) || measured_character(context, instruction);
-    if (fixed && (is_plain_access(instruction) || !defined_in_loop(loop, LLVMGetOperand(instruction, 0))))
+    bool fixed = is_plain_access(instruction)
+                     ? !defined_in_loop(loop, access_pointer(instruction))
+                     : is_integer_division(instruction) || measured_character(context, instruction);
+    if (fixed &&
+        (is_plain_access(instruction) || !defined_in_loop(loop, LLVMGetOperand(instruction, 0))))
       return true;
   }
   return false;
 }
 
 /* What the stretch takes out that is not among the plain invariants. */
-static unsigned count_freed(const Stretch *stretch, LoopxLoopRef loop, const Invariants *invariants) {
+static unsigned count_freed(const Stretch *stretch, LoopxLoopRef loop,
+                            const Invariants *invariants) {
   unsigned count = stretch->tallies.count;
   FOR_EACH (block, stretch->path)
     FOR_EACH_INSTRUCTION (instruction, block)
@@ -65,7 +71,8 @@ static unsigned count_freed(const Stretch *stretch, LoopxLoopRef loop, const Inv
 
 /* LLVM's vectoriser checks invariant operands for itself, once it can count the trips and follow
    the addresses. */
-static bool llvm_is_stuck(Context *context, LoopxLoopRef loop, const Stretch *stretch, const StretchGain *gain) {
+static bool llvm_is_stuck(Context *context, LoopxLoopRef loop, const Stretch *stretch,
+                          const StretchGain *gain) {
   TripCount count;
   Induction induction;
   if (gain->drops_division || !find_trip_count(context, loop, &count))
@@ -76,14 +83,16 @@ static bool llvm_is_stuck(Context *context, LoopxLoopRef loop, const Stretch *st
         return true;
   ValueList instructions = loop_instructions(context, loop);
   FOR_EACH (access, instructions)
-    if (is_plain_access(access) && is_linear_in(stretch, access_pointer(access)) && form_in(stretch, access_pointer(access))->step &&
+    if (is_plain_access(access) && is_linear_in(stretch, access_pointer(access)) &&
+        form_in(stretch, access_pointer(access))->step &&
         !find_induction(context, loop, access_pointer(access), &induction))
       return true;
   return false;
 }
 
 static Stretch *find_guarded(Context *context, LoopxLoopRef loop, const Invariants *invariants) {
-  if (!is_innermost(context, loop) || loop_size(context, loop) > (context->weigh_cost ? MAX_PAYING_SIZE : MAX_GUARDED_SIZE) ||
+  if (!is_innermost(context, loop) ||
+      loop_size(context, loop) > (context->weigh_cost ? MAX_PAYING_SIZE : MAX_GUARDED_SIZE) ||
       (context->weigh_cost && LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1))
     return NULL;
   Stretch *stretch = find_whole_stretch(context, loop, NULL);
@@ -93,8 +102,12 @@ static Stretch *find_guarded(Context *context, LoopxLoopRef loop, const Invarian
     return stretch;
   StretchGain gain = weigh_stretch(context, loop, stretch);
   if (gain.blocker)
-    decline(context, loop, REASON_NO_MATCH, NULL, "it would not vectorise without its invariants, since %s", gain.blocker);
-  return !gain.blocker && llvm_is_stuck(context, loop, stretch, &gain) && !(forbidden_changes(loop) & CHANGE_VECTORIZE) ? stretch : NULL;
+    decline(context, loop, REASON_NO_MATCH, NULL,
+            "it would not vectorise without its invariants, since %s", gain.blocker);
+  return !gain.blocker && llvm_is_stuck(context, loop, stretch, &gain) &&
+                 !(forbidden_changes(loop) & CHANGE_VECTORIZE)
+             ? stretch
+             : NULL;
 }
 
 static bool hoist_loop(Context *context, LoopxLoopRef loop) {
@@ -106,17 +119,20 @@ static bool hoist_loop(Context *context, LoopxLoopRef loop) {
   Stretch *stretch = may_copy ? find_guarded(context, loop, &invariants) : NULL;
   unsigned plain = context->weigh_cost ? 0 : invariants.instructions.count;
   if (!plain && !stretch && !memos.count)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "nothing in it is the same in every trip and safe to move");
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "nothing in it is the same in every trip and safe to move");
   unsigned guarded = stretch ? count_freed(stretch, loop, &invariants) : 0;
   if (!pragmas_allow(context, loop, CHANGE_HOIST) ||
       !decide(context, loop, stretch ? 2 * loop_size(context, loop) : 0,
-              "hoisted invariants: %u outright, %u under a guard, %u on first use", plain, guarded, memos.count))
+              "hoisted invariants: %u outright, %u under a guard, %u on first use", plain, guarded,
+              memos.count))
     return false;
   LLVMBasicBlockRef entry = LLVMGetInstructionParent(loop_entry(loop));
   hoist_invariants(context, loop, &invariants);
   if (stretch) {
     /* The same stretch, now without what was hoisted. */
-    Stretch *rest = invariants.instructions.count ? find_whole_stretch(context, loop, NULL) : stretch;
+    Stretch *rest =
+        invariants.instructions.count ? find_whole_stretch(context, loop, NULL) : stretch;
     if (rest)
       emit_whole_stretch(context, loop, rest, context->weigh_cost ? LEAST_TRIPS : 0);
   }

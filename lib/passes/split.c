@@ -30,15 +30,19 @@ static bool may_have_seam(Context *context, LoopxLoopRef loop) {
   return comparisons > 1 || LoopxCountLoopBlocks(loop) > 1;
 }
 
-static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch, const StretchGain *gain) {
+static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch,
+                 const StretchGain *gain) {
   if (gain->size * stretch->period > MAX_PAYING_SIZE)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "its body is too large to gain from splitting");
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "its body is too large to gain from splitting");
   if (gain->drops_division)
     return true;
   if (!gain->frees_access && !gain->has_iterator)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "splitting its range would free no access to memory");
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "splitting its range would free no access to memory");
   if (gain->blocker)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "it would not vectorise if split, since %s", gain->blocker);
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "it would not vectorise if split, since %s", gain->blocker);
   return describe_target(context).vector_bytes && pragmas_allow(context, loop, CHANGE_VECTORIZE);
 }
 
@@ -46,7 +50,8 @@ static const char *describe_seam(const Stretch *stretch, const StretchGain *gain
   if (stretch->period > 1)
     return "by the period of its counter";
   FOR_EACH (limit, stretch->limits)
-    if (limit.kind == LIMIT_ROW || limit.kind == LIMIT_MASKED_ROW || limit.kind == LIMIT_DIVISOR || limit.kind == LIMIT_MASK)
+    if (limit.kind == LIMIT_ROW || limit.kind == LIMIT_MASKED_ROW || limit.kind == LIMIT_DIVISOR ||
+        limit.kind == LIMIT_MASK)
       return "where its index wraps";
   return gain->has_iterator ? "where its iterator changes course" : "at the tests of its counter";
 }
@@ -57,21 +62,25 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
       (context->weigh_cost && LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1))
     return false;
   if (size > MAX_SIZE)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "it is past the limit of %d instructions for splitting", MAX_SIZE);
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "it is past the limit of %d instructions for splitting", MAX_SIZE);
 
   Stretches found = find_stretches(context, loop);
-  StretchPlan plan = {.least_trips = context->weigh_cost ? LEAST_TRIPS : 0, .keeps_score = context->weigh_cost};
+  StretchPlan plan = {.least_trips = context->weigh_cost ? LEAST_TRIPS : 0,
+                      .keeps_score = context->weigh_cost};
   unsigned copied = 0, most = context->parameters[PARAMETER_LOOPS], changes = CHANGE_DISTRIBUTE;
   const char *seam = NULL;
   FOR_EACH (stretch, found.stretches) {
     StretchGain gain = weigh_stretch(context, loop, stretch);
-    bool is_wanted = gain.has_iterator || (is_innermost(context, loop) && (gain.has_seam || gain.frees_access));
+    bool is_wanted =
+        gain.has_iterator || (is_innermost(context, loop) && (gain.has_seam || gain.frees_access));
     if (!is_wanted || (context->weigh_cost && !pays(context, loop, stretch, &gain)))
       continue;
     copied += gain.size * stretch->period;
     /* Of many combinations of edges, only the interior is likely to be long. */
     if (seam && (plan.found.stretches.count == most ||
-                 (context->weigh_cost && (copied > MAX_COPIED_SIZE || (!gain.has_iterator && found.stretches.count > most)))))
+                 (context->weigh_cost && (copied > MAX_COPIED_SIZE ||
+                                          (!gain.has_iterator && found.stretches.count > most)))))
       break;
     LIST_PUSH(context->arena, plan.found.stretches, stretch);
     seam = seam ? seam : describe_seam(stretch, &gain);
@@ -79,10 +88,12 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
   }
   unsigned count = plan.found.stretches.count;
   if (!count)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "it has no iterator, wrap or test of its counter to split at");
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "it has no iterator, wrap or test of its counter to split at");
   plan.found.is_complete = found.is_complete && count == found.stretches.count;
   if (!pragmas_allow(context, loop, changes) ||
-      !decide(context, loop, size * (count + 1) + copied, "split %s, into %u counted loop%s", seam, count, count == 1 ? "" : "s"))
+      !decide(context, loop, size * (count + 1) + copied, "split %s, into %u counted loop%s", seam,
+              count, count == 1 ? "" : "s"))
     return false;
   emit_stretches(context, loop, &plan);
   return true;

@@ -1,6 +1,7 @@
 // Bounds, bases, keys, counters and strings that the loop's own stores may or may not reach.
 // RUN: %same-results --passes=loopx-licm %s %t | FileCheck %s
-// RUN: env LOOPX_OPTIONS=-loopx-disable=nest,search %same-results %s %t | FileCheck %s
+// RUN: %same-results --passes='simplifycfg,loop-mssa(loop-rotate,licm),gvn,loopx-licm' %s %t \
+// RUN:   | FileCheck %s
 #include "case.h"
 
 struct buffer {

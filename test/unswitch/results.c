@@ -1,6 +1,7 @@
 // Every combination of flags, every case of a switch, and a flag that the loop overwrites.
 // RUN: %same-results --passes=loopx-unswitch %s %t | FileCheck %s --check-prefixes=CHECK,NAMED
-// RUN: env LOOPX_OPTIONS=-loopx-disable=nest %same-results %s %t -O2 | FileCheck %s
+// RUN: %same-results --passes='simplifycfg,loop-mssa(loop-rotate,licm),loopx-unswitch' %s %t \
+// RUN:   | FileCheck %s
 #include "case.h"
 
 KERNEL void process(float *out, const float *in, int n, unsigned flags) {

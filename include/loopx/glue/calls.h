@@ -15,7 +15,6 @@ bool LoopxIsInlineViable(LLVMValueRef Callee);
 /* The call must be direct. If LLVM refuses, it stays as it is. */
 bool LoopxInlineCall(LLVMValueRef Call);
 
-
 /* Makes an indirect call `Condition ? Callee(...) : the call`, and returns the direct call. */
 LLVMValueRef LoopxPromoteCall(LLVMValueRef Call, LLVMValueRef Callee, LLVMValueRef Condition);
 
@@ -40,9 +39,6 @@ unsigned LoopxGetWideCharacterSize(LoopxFunctionRef F);
 
 /* Where a conditional branch or a switch goes if its condition is that constant. */
 LLVMBasicBlockRef LoopxGetSuccessorFor(LLVMValueRef Terminator, LLVMValueRef Condition);
-
-/* The constant that leads to a successor of a switch. Successor 0 is the default. */
-LLVMValueRef LoopxGetCaseValue(LLVMValueRef Switch, unsigned Successor);
 
 LLVM_C_EXTERN_C_END
 

@@ -42,10 +42,12 @@ static void add_to_place(Walk *walk, Place *place, LLVMValueRef value, int sign,
     place->number += (uint64_t)number * sign;
   } else if (opcode == LLVMAdd || opcode == LLVMSub) {
     add_to_place(walk, place, LLVMGetOperand(value, 0), sign, depth + 1);
-    add_to_place(walk, place, LLVMGetOperand(value, 1), opcode == LLVMSub ? -sign : sign, depth + 1);
-  } else if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMFreeze) {
+    add_to_place(walk, place, LLVMGetOperand(value, 1), opcode == LLVMSub ? -sign : sign,
+                 depth + 1);
+  } else if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc ||
+             opcode == LLVMFreeze) {
     add_to_place(walk, place, LLVMGetOperand(value, 0), sign, depth + 1);
-  } else if (defined_in_loop(walk->loop, value) && form_of(walk, value)->of_state) {
+  } else if (defined_in_loop(walk->loop, value) && walk_value(walk, value)->of_state) {
     place->counter = value;
   } else if (place->count < MAX_TERMS) {
     place->terms[place->count++] = value;
@@ -91,7 +93,8 @@ static bool crosses_late(Walk *walk, LLVMValueRef moving, LLVMValueRef bound, bo
   int64_t step = place.counter ? counter_step(walk->context, walk->loop, place.counter) : 0;
   if (!step)
     return true;
-  Place start = place_of(walk, NULL, incoming_from(place.counter, LoopxGetLoopPreheader(walk->loop)));
+  Place start =
+      place_of(walk, NULL, incoming_from(place.counter, LoopxGetLoopPreheader(walk->loop)));
   bool has_end = find_end(walk, &end);
   *is_brief = is_near(&place, &start) || (has_end && is_near(&place, &end));
   if (*is_brief)
@@ -104,7 +107,7 @@ static bool crosses_late(Walk *walk, LLVMValueRef moving, LLVMValueRef bound, bo
 static Choice first_choice(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntPredicate predicate,
                            LLVMValueRef left, LLVMValueRef right) {
   Choice choice = {.at = at, .index = index, .has_twin = true};
-  int64_t step = form_of(walk, left)->step - form_of(walk, right)->step;
+  int64_t step = walk_value(walk, left)->step - walk_value(walk, right)->step;
   if (is_equality(predicate)) {
     choice.outcome = predicate == LLVMIntNE;
     choice.has_twin = !step;
@@ -112,8 +115,9 @@ static Choice first_choice(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntP
   }
   bool is_below = predicate == LLVMIntULT || predicate == LLVMIntULE || predicate == LLVMIntSLT ||
                   predicate == LLVMIntSLE;
-  bool is_brief = false, on_left = form_of(walk, left)->of_state;
-  bool is_before = !step || crosses_late(walk, on_left ? left : right, on_left ? right : left, &is_brief);
+  bool is_brief = false, on_left = walk_value(walk, left)->of_state;
+  bool is_before =
+      !step || crosses_late(walk, on_left ? left : right, on_left ? right : left, &is_brief);
   choice.outcome = (is_below == (step >= 0)) == is_before;
   choice.has_twin = !is_brief;
   return choice;
@@ -129,8 +133,8 @@ static Choice find_choice(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntPr
   return choice;
 }
 
-bool choose(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntPredicate predicate,
-            LLVMValueRef left, LLVMValueRef right) {
+bool choose_outcome(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntPredicate predicate,
+                    LLVMValueRef left, LLVMValueRef right) {
   Choice choice = {0};
   bool is_exit = is_exit_test(walk, at, &choice.outcome);
   if (!is_exit)

@@ -38,7 +38,7 @@ static Form *constant_form(Walk *walk, LLVMValueRef constant) {
 }
 
 Form *form_like(Walk *walk, LLVMValueRef value) {
-  Form *form = arena_copy(walk->context->arena, form_of(walk, value), sizeof *form);
+  Form *form = arena_copy(walk->context->arena, walk_value(walk, value), sizeof *form);
   form->same_as = value;
   form->cycle = (ValueList){0};
   form->is_quotient = form->is_accessed = false;
@@ -51,7 +51,7 @@ static Form *straightened(Form *form) {
 }
 
 static Form *operand_form(Walk *walk, LLVMValueRef instruction, unsigned index) {
-  return form_of(walk, LLVMGetOperand(instruction, index));
+  return walk_value(walk, LLVMGetOperand(instruction, index));
 }
 
 static bool known_number(const Form *form, int64_t *number) {
@@ -72,7 +72,8 @@ static Form *general_form(Walk *walk, LLVMValueRef instruction) {
     form->straightened |= operand->straightened;
     all_constant = all_constant && (constants[i] = operand->constant);
   }
-  if (LoopxMayReadMemory(instruction) || LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind ||
+  if (LoopxMayReadMemory(instruction) ||
+      LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind ||
       !LoopxIsSafeToSpeculate(walk->context->function, instruction, NULL))
     form->kind = FORM_OPAQUE;
   else if (all_constant)
@@ -121,7 +122,8 @@ static Form *address_form(Walk *walk, LLVMValueRef address) {
   for (unsigned i = 1; i < count; i++) {
     LLVMValueRef index = LLVMGetOperand(address, i);
     bool is_field = i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind;
-    if (count > MAX_OPERANDS || (i > 1 && !is_field && LLVMGetTypeKind(type) != LLVMArrayTypeKind) ||
+    if (count > MAX_OPERANDS ||
+        (i > 1 && !is_field && LLVMGetTypeKind(type) != LLVMArrayTypeKind) ||
         LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind ||
         (bits_of(walk, index) != bits_of(walk, address) && !LLVMIsAConstantInt(index)))
       return general_form(walk, address);
@@ -141,7 +143,8 @@ static Form *product_form(Walk *walk, LLVMValueRef product) {
   int64_t number;
   if (known_number(operand_form(walk, product, 1), &number) &&
       (!is_shift || (uint64_t)number < bits_of(walk, product)))
-    return sum_form(walk, product, (uint64_t[]){is_shift ? UINT64_C(1) << number : (uint64_t)number, 0}, 0);
+    return sum_form(walk, product,
+                    (uint64_t[]){is_shift ? UINT64_C(1) << number : (uint64_t)number, 0}, 0);
   if (!is_shift && known_number(operand_form(walk, product, 0), &number))
     return sum_form(walk, product, (uint64_t[]){0, number}, 0);
   return general_form(walk, product);
@@ -193,7 +196,7 @@ static bool add_period(Walk *walk, unsigned length) {
 }
 
 static Form *periodic_form(Walk *walk, const Division *division) {
-  const Form *dividend = form_of(walk, division->dividend);
+  const Form *dividend = walk_value(walk, division->dividend);
   LLVMTypeRef type = LLVMTypeOf(division->at);
   int64_t divisor = division->constant, phase = (dividend->offset % divisor + divisor) % divisor;
   unsigned length = 1;
@@ -220,10 +223,10 @@ static Form *periodic_form(Walk *walk, const Division *division) {
 }
 
 static Form *row_form(Walk *walk, const Division *division) {
-  const Form *dividend = form_of(walk, division->dividend);
+  const Form *dividend = walk_value(walk, division->dividend);
   LLVMValueRef at = division->at;
-  bool wraps_state = !division->is_quotient && dividend->origin &&
-                     updates_state(walk, at, dividend->origin);
+  bool wraps_state =
+      !division->is_quotient && dividend->origin && updates_state(walk, at, dividend->origin);
   bool is_short = division->constant && division->constant < MAX_PERIOD;
   if (!dividend->step && !wraps_state)
     return general_form(walk, at);
@@ -267,9 +270,9 @@ static Form *division_form(Walk *walk, LLVMValueRef at) {
                        .is_mask = is_shift || opcode == LLVMAnd,
                        .is_signed = opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMAShr,
                        .is_quotient = is_shift || opcode == LLVMSDiv || opcode == LLVMUDiv};
-  const Form *width = form_of(walk, division.width);
+  const Form *width = walk_value(walk, division.width);
   int64_t number;
-  if (form_of(walk, division.dividend)->kind != FORM_LINEAR || !is_uniform(width))
+  if (walk_value(walk, division.dividend)->kind != FORM_LINEAR || !is_uniform(width))
     return general_form(walk, at);
   if (known_number(width, &number)) {
     if (number <= 0 || number > INT64_MAX / 2 || (is_shift && number + 1 >= bits_of(walk, at)) ||
@@ -280,11 +283,12 @@ static Form *division_form(Walk *walk, LLVMValueRef at) {
   } else if (is_shift) {
     return general_form(walk, at);
   }
-  if (!walk->splits && !division.is_mask && !division.constant && !form_of(walk, division.dividend)->step) {
-  add_limit(walk, (Limit){.kind = LIMIT_DIVISOR, .at = at, .left = division.width});
-  return new_form(walk, FORM_LINEAR);
- }
- bool is_extension = opcode == LLVMAnd && division.constant > MAX_STEP;
+  if (!walk->splits && !division.is_mask && !division.constant &&
+      !walk_value(walk, division.dividend)->step) {
+    add_limit(walk, (Limit){.kind = LIMIT_DIVISOR, .at = at, .left = division.width});
+    return new_form(walk, FORM_LINEAR);
+  }
+  bool is_extension = opcode == LLVMAnd && division.constant > MAX_STEP;
   return walk->splits || is_extension ? row_form(walk, &division) : general_form(walk, at);
 }
 
@@ -296,28 +300,31 @@ static Form *comparison_form(Walk *walk, LLVMValueRef comparison) {
   LLVMValueRef left = LLVMGetOperand(comparison, 0), right = LLVMGetOperand(comparison, 1);
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
   bool stays_if;
-  if (!bits_of(walk, left) || !can_foresee(form_of(walk, left), form_of(walk, right), predicate) ||
+  if (!bits_of(walk, left) ||
+      !can_foresee(walk_value(walk, left), walk_value(walk, right), predicate) ||
       (!walk->splits && !is_exit_test(walk, comparison, &stays_if)))
     return general_form(walk, comparison);
-  return truth_form(walk, comparison, choose(walk, comparison, 0, predicate, left, right));
+  return truth_form(walk, comparison, choose_outcome(walk, comparison, 0, predicate, left, right));
 }
 
 /* `and` and `or` of conditions, and the cut of a stored `bool` to one bit. */
 static Form *logic_form(Walk *walk, LLVMValueRef at) {
   LLVMOpcode opcode = opcode_of(at);
   LLVMValueRef first = LLVMGetOperand(at, 0);
-  const Form *form = form_of(walk, first);
+  const Form *form = walk_value(walk, first);
   if (opcode == LLVMTrunc && walk->splits && is_uniform(form) && form->of_state &&
       !form->constant && bits_of(walk, first)) {
-    bool is_set = !choose(walk, at, 0, LLVMIntEQ, first, constant_of(LLVMTypeOf(first), 0));
+    bool is_set = !choose_outcome(walk, at, 0, LLVMIntEQ, first, constant_of(LLVMTypeOf(first), 0));
     if (is_set)
-      add_limit(walk, (Limit){LIMIT_COMPARE, at, LLVMIntEQ, first, constant_of(LLVMTypeOf(first), 1), 0, false});
+      add_limit(walk, (Limit){LIMIT_COMPARE, at, LLVMIntEQ, first,
+                              constant_of(LLVMTypeOf(first), 1), 0, false});
     return truth_form(walk, at, is_set);
   }
   for (unsigned i = 0; i < 2 && (opcode == LLVMAnd || opcode == LLVMOr); i++) {
     form = operand_form(walk, at, i);
     if (LLVMIsAConstantInt(form->constant))
-      return form_like(walk, LLVMGetOperand(at, LLVMIsNull(form->constant) == (opcode == LLVMAnd) ? i : !i));
+      return form_like(
+          walk, LLVMGetOperand(at, LLVMIsNull(form->constant) == (opcode == LLVMAnd) ? i : !i));
   }
   return general_form(walk, at);
 }
@@ -344,10 +351,10 @@ static Form *intrinsic_form(Walk *walk, LLVMValueRef call) {
     bool is_abs = is_intrinsic(call, "llvm.abs");
     LLVMValueRef zero = constant_of(LLVMTypeOf(call), 0);
     LLVMValueRef left = LLVMGetOperand(call, 0), right = is_abs ? zero : LLVMGetOperand(call, 1);
-    const Form *first = form_of(walk, left), *second = form_of(walk, right);
+    const Form *first = walk_value(walk, left), *second = walk_value(walk, right);
     if (!can_foresee(first, second, clamps[i].takes_first))
       break;
-    bool holds = choose(walk, call, 0, clamps[i].takes_first, left, right);
+    bool holds = choose_outcome(walk, call, 0, clamps[i].takes_first, left, right);
     if (is_abs ? holds : !is_intrinsic(call, "llvm.usub.sat"))
       return straightened(form_like(walk, holds ? left : right));
     if (!is_abs && !holds)
@@ -364,17 +371,20 @@ static Form *phi_form(Walk *walk, LLVMValueRef phi) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(phi);
   if (block == LoopxGetLoopHeader(walk->loop)) {
     Form *form = state_form(walk, phi);
-    return form->cycle.count && !add_period(walk, form->cycle.count) ? new_form(walk, FORM_OPAQUE) : form;
+    return form->cycle.count && !add_period(walk, form->cycle.count) ? new_form(walk, FORM_OPAQUE)
+                                                                     : form;
   }
   LLVMValueRef only = NULL;
   bool is_join = false, is_cut = false;
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
     LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-    if (!is_live_edge(walk->stretch, LLVMGetIncomingBlock(phi, i), block)) {
+    /* A walk that takes an inner loop's back edge fails anyway. */
+    if (!is_live_edge(walk->stretch, LLVMGetIncomingBlock(phi, i), block) ||
+        LoopxBlockDominates(walk->context->function, block, LLVMGetIncomingBlock(phi, i))) {
       is_cut = true;
       continue;
     }
-    form_of(walk, value);
+    walk_value(walk, value);
     is_join |= only && only != value;
     only = value;
   }
@@ -423,8 +433,9 @@ static Form *integer_form(Walk *walk, LLVMValueRef at) {
 
 static Form *instruction_form(Walk *walk, LLVMValueRef at) {
   unsigned bits = bits_of(walk, at);
- if (measured_character(walk->context, at)) return length_form(walk, at);
- switch (opcode_of(at)) {
+  if (measured_character(walk->context, at))
+    return length_form(walk, at);
+  switch (opcode_of(at)) {
   case LLVMPHI:
     return phi_form(walk, at);
   case LLVMLoad:
@@ -444,13 +455,15 @@ static Form *instruction_form(Walk *walk, LLVMValueRef at) {
   }
 }
 
-Form *form_of(Walk *walk, LLVMValueRef value) {
+Form *walk_value(Walk *walk, LLVMValueRef value) {
   Form *form = map_get(&walk->stretch->forms, value);
   if (form)
     return form;
   bool is_known = LLVMIsAConstantInt(value) || LLVMIsAConstantPointerNull(value);
   LLVMValueRef supposed = walk->known ? map_get(walk->known, value) : NULL;
-form = defined_in_loop(walk->loop, value) && !supposed ? instruction_form(walk, value) : constant_form(walk, is_known ? value : supposed);
+  form = defined_in_loop(walk->loop, value) && !supposed
+             ? instruction_form(walk, value)
+             : constant_form(walk, is_known ? value : supposed);
   map_put(walk->context->arena, &walk->stretch->forms, value, form);
   return form;
 }

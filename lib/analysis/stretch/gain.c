@@ -38,7 +38,8 @@ static bool only_accumulates(LoopxLoopRef loop, LLVMValueRef value, unsigned dep
   return true;
 }
 
-static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stretch, StretchGain *gain) {
+static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stretch,
+                        StretchGain *gain) {
   FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop)) {
     const Form *form = form_in(stretch, phi);
     LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
@@ -46,15 +47,18 @@ static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stre
     if (form->step && !counter_step(context, loop, phi))
       gain->has_iterator = true;
     if (form->kind == FORM_OPAQUE && !only_accumulates(loop, phi, 0) &&
-        !(is_delayed && (LLVMIsALoadInst(next) || LLVMGetInstructionParent(next) == LoopxGetLoopHeader(loop))))
+        !(is_delayed &&
+          (LLVMIsALoadInst(next) || LLVMGetInstructionParent(next) == LoopxGetLoopHeader(loop))))
       gain->blocker = "each trip needs the result of the one before";
   }
 }
 
 /* Returns whether it walks through memory. */
-static bool weigh_access(Context *context, const Stretch *stretch, LLVMValueRef access, StretchGain *gain) {
+static bool weigh_access(Context *context, const Stretch *stretch, LLVMValueRef access,
+                         StretchGain *gain) {
   const Form *address = form_in(stretch, access_pointer(access));
-  int64_t reach = MAX_STRIDE_IN_ELEMENTS * (int64_t)LLVMStoreSizeOfType(context->layout, access_type(access));
+  int64_t reach =
+      MAX_STRIDE_IN_ELEMENTS * (int64_t)LLVMStoreSizeOfType(context->layout, access_type(access));
   if (address->kind == FORM_OPAQUE || address->step > reach || address->step < -reach)
     gain->blocker = "it does not walk through memory in order";
   else
@@ -64,7 +68,8 @@ static bool weigh_access(Context *context, const Stretch *stretch, LLVMValueRef 
 
 static bool has_access(LLVMBasicBlockRef block) {
   FOR_EACH_INSTRUCTION (instruction, block)
-    if (!is_annotation(instruction) && (LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
+    if (!is_annotation(instruction) &&
+        (LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
       return true;
   return false;
 }
@@ -80,7 +85,8 @@ static void weigh_branch(Context *context, LoopxLoopRef loop, const Stretch *str
       return;
   for (unsigned i = 0; i < count; i++) {
     LLVMBasicBlockRef arm = LLVMGetSuccessor(terminator, i);
-    gain->frees_access |= has_access(arm) && !LoopxBlockDominates(context->function, arm, LoopxGetLoopLatch(loop));
+    gain->frees_access |=
+        has_access(arm) && !LoopxBlockDominates(context->function, arm, LoopxGetLoopLatch(loop));
   }
 }
 
@@ -88,7 +94,8 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
   StretchGain gain = {0};
   bool walks = false;
   FOR_EACH (limit, stretch->limits) {
-    gain.has_seam |= limit.kind != LIMIT_EXIT && limit.kind != LIMIT_NO_WRAP && limit.kind != LIMIT_APART &&
+    gain.has_seam |= limit.kind != LIMIT_EXIT && limit.kind != LIMIT_NO_WRAP &&
+                     limit.kind != LIMIT_APART &&
                      (limit.kind != LIMIT_MASKED_ROW || form_in(stretch, limit.at)->straightened);
     gain.drops_division |= limit.kind == LIMIT_DIVISOR;
   }
@@ -97,14 +104,16 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
     FOR_EACH_INSTRUCTION (instruction, block) {
       if (LLVMIsATerminatorInst(instruction))
         weigh_branch(context, loop, stretch, instruction, &gain);
-      if (is_annotation(instruction) || is_linear_in(stretch, instruction) || LLVMIsAPHINode(instruction) ||
-          LLVMIsABranchInst(instruction) || LLVMIsASwitchInst(instruction))
+      if (is_annotation(instruction) || is_linear_in(stretch, instruction) ||
+          LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction) ||
+          LLVMIsASwitchInst(instruction))
         continue;
       gain.size++;
       if (is_plain_access(instruction))
         walks |= weigh_access(context, stretch, instruction, &gain);
       else if (!LLVMIsAGetElementPtrInst(instruction) &&
-               (!is_widenable(instruction) || (is_integer_division(instruction) && !LLVMIsAConstant(LLVMGetOperand(instruction, 1)))))
+               (!is_widenable(instruction) || (is_integer_division(instruction) &&
+                                               !LLVMIsAConstant(LLVMGetOperand(instruction, 1)))))
         gain.blocker = "it has an operation with no vector form";
     }
   if (stretch->may_leave)

@@ -5,11 +5,11 @@
 #include "analysis/stretch.h"
 
 typedef struct {
-  unsigned size;      /* Instructions left in a trip. */
-  bool has_iterator;  /* Some state besides a plain counter moves steadily. */
+  unsigned size;     /* Instructions left in a trip. */
+  bool has_iterator; /* Some state besides a plain counter moves steadily. */
   bool drops_division;
-  bool frees_access;  /* An address became regular, or an access lost its condition. */
-  bool has_seam;      /* Anything is assumed besides that the loop goes on. */
+  bool frees_access;   /* An address became regular, or an access lost its condition. */
+  bool has_seam;       /* Anything is assumed besides that the loop goes on. */
   const char *blocker; /* What would still keep it from being vectorised, or null. */
 } StretchGain;
 

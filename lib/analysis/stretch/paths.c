@@ -3,6 +3,7 @@
 #include "analysis/stretch/walk.h"
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
+#include "loopx/glue/facts.h"
 
 enum { MAX_ROUNDS = 8, MAX_ATTEMPTS = 32 };
 
@@ -31,15 +32,16 @@ bool is_live_edge(const Stretch *stretch, LLVMBasicBlockRef from, LLVMBasicBlock
 
 /* A flag of one bit is branched on without a comparison. */
 static LLVMValueRef known_condition(Walk *walk, LLVMValueRef terminator, LLVMValueRef condition) {
-  const Form *form = form_of(walk, condition);
+  const Form *form = walk_value(walk, condition);
   if (form->constant || !walk->splits || !is_uniform(form) || !form->of_state ||
       integer_bits(LLVMTypeOf(condition)) > 64)
     return LLVMIsAConstantInt(form->constant);
   if (LLVMIsABranchInst(terminator))
-    return constant_of(LLVMTypeOf(condition), choose(walk, terminator, 0, LLVMIntNE, condition,
-                                                     constant_of(LLVMTypeOf(condition), 0)));
+    return constant_of(LLVMTypeOf(condition),
+                       choose_outcome(walk, terminator, 0, LLVMIntNE, condition,
+                                      constant_of(LLVMTypeOf(condition), 0)));
   for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
-    if (choose(walk, terminator, i, LLVMIntEQ, condition, LoopxGetCaseValue(terminator, i)))
+    if (choose_outcome(walk, terminator, i, LLVMIntEQ, condition, LoopxGetCaseValue(terminator, i)))
       return LoopxGetCaseValue(terminator, i);
   return NULL;
 }
@@ -56,16 +58,19 @@ static LLVMBasicBlockRef known_successor(Walk *walk, LLVMValueRef terminator) {
 static void walk_block(Walk *walk, LLVMBasicBlockRef block) {
   FOR_EACH_INSTRUCTION (instruction, block) {
     bool measures = measured_character(walk->context, instruction);
-bool writes = !measures && LoopxMayWriteMemory(instruction), continues = measures || LoopxAlwaysContinues(instruction);
-    if (is_intrinsic(instruction, "llvm.lifetime.start") || is_intrinsic(instruction, "llvm.lifetime.end"))
- note_writer(walk, instruction);
- if (is_annotation(instruction) || LLVMIsABranchInst(instruction) || LLVMIsASwitchInst(instruction))
+    bool writes = !measures && LoopxMayWriteMemory(instruction),
+         continues = measures || LoopxAlwaysContinues(instruction);
+    if (is_intrinsic(instruction, "llvm.lifetime.start") ||
+        is_intrinsic(instruction, "llvm.lifetime.end"))
+      note_writer(walk, instruction);
+    if (is_annotation(instruction) || LLVMIsABranchInst(instruction) ||
+        LLVMIsASwitchInst(instruction))
       continue;
     if (writes || !continues || LoopxMayReadMemory(instruction) ||
         (LLVMIsAPHINode(instruction) && block == walk->blocks.items[0]))
-      form_of(walk, instruction);
+      walk_value(walk, instruction);
     if (is_plain_access(instruction) && walk->is_certain && !walk->stretch->may_leave)
-      form_of(walk, access_pointer(instruction))->is_accessed = true;
+      walk_value(walk, access_pointer(instruction))->is_accessed = true;
     if (writes)
       note_writer(walk, instruction);
     walk->stretch->may_leave |= !continues;
@@ -116,7 +121,8 @@ static bool walk_trip(Walk *walk) {
     walk_block(walk, block);
     follow_edges(walk, block, &ahead);
   }
-  if (!take_block(&ahead, walk->blocks.items[0]) || ahead.count || LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(walk->loop))))
+  if (!take_block(&ahead, walk->blocks.items[0]) || ahead.count ||
+      LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(walk->loop))))
     return false;
   check_guesses(walk);
   return true;
@@ -141,10 +147,11 @@ static Stretch *attempt(Walk *walk) {
   walk->guesses = (Map){0};
   for (unsigned round = 0; round < MAX_ROUNDS && walk_trip(walk); round++)
     if (!walk->revised) {
- if (!has_extent(walk->stretch)) return NULL;
- find_tallies(walk);
- return walk->stretch;
-}
+      if (!has_extent(walk->stretch))
+        return NULL;
+      find_tallies(walk);
+      return walk->stretch;
+    }
   return NULL;
 }
 
@@ -174,7 +181,8 @@ static bool is_repeated(StretchList found, const Stretch *stretch) {
 }
 
 Stretches find_stretches(Context *context, LoopxLoopRef loop) {
-  Walk walk = {.context = context, .loop = loop, .blocks = loop_blocks(context, loop), .splits = true};
+  Walk walk = {
+      .context = context, .loop = loop, .blocks = loop_blocks(context, loop), .splits = true};
   Stretches result = {.is_complete = true};
   unsigned attempts = 0;
   do {
@@ -187,6 +195,8 @@ Stretches find_stretches(Context *context, LoopxLoopRef loop) {
   return result;
 }
 
-Stretch *find_whole_stretch(Context *context, LoopxLoopRef loop, const Map *known) { Walk walk = {.context = context, .loop = loop, .blocks = loop_blocks(context, loop), .known = known};
+Stretch *find_whole_stretch(Context *context, LoopxLoopRef loop, const Map *known) {
+  Walk walk = {
+      .context = context, .loop = loop, .blocks = loop_blocks(context, loop), .known = known};
   return attempt(&walk);
 }

@@ -7,7 +7,7 @@
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
 
-enum {  MAX_DEPTH = 6, MAX_REVISIONS = 2 };
+enum { MAX_DEPTH = 6, MAX_REVISIONS = 2 };
 
 static LLVMValueRef next_of(LoopxLoopRef loop, LLVMValueRef phi) {
   return incoming_from(phi, LoopxGetLoopLatch(loop));
@@ -24,7 +24,8 @@ int64_t counter_step(Context *context, LoopxLoopRef loop, LLVMValueRef phi) {
 static bool is_made_from(Walk *walk, LLVMValueRef value, LLVMValueRef part, unsigned depth) {
   if (value == part || depth == MAX_DEPTH || !defined_in_loop(walk->loop, value))
     return value == part;
-  bool is_join = LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) != LoopxGetLoopHeader(walk->loop);
+  bool is_join =
+      LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) != LoopxGetLoopHeader(walk->loop);
   if (is_join || LLVMIsACastInst(value) || LLVMIsASelectInst(value) || opcode_of(value) == LLVMAdd)
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
       if (is_made_from(walk, LLVMGetOperand(value, i), part, depth + 1))
@@ -102,20 +103,23 @@ Form *state_form(Walk *walk, LLVMValueRef state) {
     form->of_state = LLVMIsAPHINode(state) || guess->step;
   } else {
     form->constant = guess->pinned;
-    add_limit(walk, (Limit){.kind = LIMIT_STATE, .at = state, .left = state,
+    add_limit(walk, (Limit){.kind = LIMIT_STATE,
+                            .at = state,
+                            .left = state,
                             .right = guess->pinned ? guess->pinned : guess->cycle.items[0]});
   }
   return form;
 }
 
 bool can_be_kept_apart(Walk *walk, LLVMValueRef access) {
-  return is_plain_access(access) && form_of(walk, access_pointer(access))->kind == FORM_LINEAR &&
-      !LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(access))) &&
-      LLVMGetTypeKind(access_type(access)) != LLVMScalableVectorTypeKind;
+  return is_plain_access(access) && walk_value(walk, access_pointer(access))->kind == FORM_LINEAR &&
+         !LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(access))) &&
+         LLVMGetTypeKind(access_type(access)) != LLVMScalableVectorTypeKind;
 }
 
 static Relation relate_to_cell(Walk *walk, LLVMValueRef access, const Cell *cell) {
-  return LLVMIsALoadInst(cell->load) ? relate_places(walk->context, access, cell->load) : PLACES_UNRELATED;
+  return LLVMIsALoadInst(cell->load) ? relate_places(walk->context, access, cell->load)
+                                     : PLACES_UNRELATED;
 }
 
 /* Whether the writer leaves the cell alone, given a limit if need be. */
@@ -139,8 +143,10 @@ bool is_scalar(LLVMTypeRef type) {
 static bool can_load_early(Walk *walk, LLVMValueRef load) {
   if (walk->is_certain && !walk->stretch->may_leave)
     return true;
-  if (!LLVMIsALoadInst(load)) return false;
-int64_t offset; LLVMValueRef base = LoopxStripOffsets(walk->context->layout, access_pointer(load), &offset);
+  if (!LLVMIsALoadInst(load))
+    return false;
+  int64_t offset;
+  LLVMValueRef base = LoopxStripOffsets(walk->context->layout, access_pointer(load), &offset);
   return !is_sanitized(walk->context) && !defined_in_loop(walk->loop, base) &&
          LoopxIsSafeToSpeculate(walk->context->function, load, loop_entry(walk->loop));
 }
@@ -160,7 +166,7 @@ static Form *cell_form(Walk *walk, LLVMValueRef reader) {
 }
 
 Form *load_form(Walk *walk, LLVMValueRef load) {
-  if (!is_uniform(form_of(walk, access_pointer(load))) || !is_plain_access(load) ||
+  if (!is_uniform(walk_value(walk, access_pointer(load))) || !is_plain_access(load) ||
       !is_scalar(LLVMTypeOf(load)) || LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(load))))
     return new_form(walk, FORM_OPAQUE);
   FOR_EACH (cell, walk->cells)
@@ -171,8 +177,9 @@ Form *load_form(Walk *walk, LLVMValueRef load) {
 
 Form *length_form(Walk *walk, LLVMValueRef call) {
   LLVMValueRef string = LLVMGetOperand(call, 0);
-  form_of(walk, string);
-  return !walk->splits && !defined_in_loop(walk->loop, string) ? cell_form(walk, call) : new_form(walk, FORM_OPAQUE);
+  walk_value(walk, string);
+  return !walk->splits && !defined_in_loop(walk->loop, string) ? cell_form(walk, call)
+                                                               : new_form(walk, FORM_OPAQUE);
 }
 
 void note_writer(Walk *walk, LLVMValueRef writer) {
@@ -187,16 +194,18 @@ void note_writer(Walk *walk, LLVMValueRef writer) {
 
 static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value) {
   Guess *guess = guess_for(walk, state);
-  const Form *next = form_of(walk, next_value);
+  const Form *next = walk_value(walk, next_value);
   if (guess->kind == GUESS_NOTHING || guess->kind == GUESS_CYCLES)
     return;
   bool steps = next->kind == FORM_LINEAR && next->origin == state && !next->narrowed;
   /* LLVM keeps in a phi a copy of what it has stored to a counter in memory. */
- bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) && LLVMIsALoadInst(next->origin) && (next->step || walk->revised);
- int64_t step = follows ? next->step : wrapped_to(walk, state, next->offset);
- steps |= follows;
- if (follows)
-   add_limit(walk, (Limit){.kind = LIMIT_FOLLOWS, .at = state, .left = state, .right = next_value});
+  bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) &&
+                 LLVMIsALoadInst(next->origin) && (next->step || walk->revised);
+  int64_t step = follows ? next->step : wrapped_to(walk, state, next->offset);
+  steps |= follows;
+  if (follows)
+    add_limit(walk,
+              (Limit){.kind = LIMIT_FOLLOWS, .at = state, .left = state, .right = next_value});
   if (guess->kind == GUESS_PINNED ? next->constant == guess->pinned : steps && step == guess->step)
     return;
   walk->revised = true;
@@ -212,7 +221,7 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
 
 void check_guesses(Walk *walk) {
   FOR_EACH (cell, walk->cells)
- check_guess(walk, cell->load, cell->content);
-FOR_EACH_PHI (phi, LoopxGetLoopHeader(walk->loop))
+    check_guess(walk, cell->load, cell->content);
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(walk->loop))
     check_guess(walk, phi, next_of(walk->loop, phi));
 }

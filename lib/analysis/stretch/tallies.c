@@ -2,6 +2,8 @@
 #include "analysis/places.h"
 #include "analysis/stretch/walk.h"
 
+enum { MAX_BLOCKS_BEFORE = 4 };
+
 static bool is_certain(const Stretch *stretch, LLVMValueRef instruction) {
   FOR_EACH (block, stretch->certain)
     if (block == LLVMGetInstructionParent(instruction))
@@ -19,11 +21,16 @@ static LLVMOpcode updating_opcode(ValueList accesses) {
   LLVMOpcode common = 0;
   for (unsigned i = 0; i + 1 < accesses.count && accesses.count % 2 == 0; i += 2) {
     LLVMValueRef load = accesses.items[i], store = accesses.items[i + 1], update = only_user(load);
-    if (!LLVMIsALoadInst(load) || !update || !LLVMIsAStoreInst(store) || only_user(update) != store ||
-        LLVMGetInstructionParent(load) != LLVMGetInstructionParent(store) || !integer_bits(LLVMTypeOf(load)))
+    if (!LLVMIsALoadInst(load) || !update || !LLVMIsAStoreInst(store) ||
+        only_user(update) != store ||
+        LLVMGetInstructionParent(load) != LLVMGetInstructionParent(store) ||
+        !integer_bits(LLVMTypeOf(load)))
       return 0;
-    LLVMOpcode opcode = opcode_of(update) == LLVMSub && LLVMGetOperand(update, 0) == load ? LLVMAdd : opcode_of(update);
-    if ((opcode != LLVMAdd && opcode != LLVMOr && opcode != LLVMXor) || (common && opcode != common))
+    LLVMOpcode opcode = opcode_of(update) == LLVMSub && LLVMGetOperand(update, 0) == load
+                            ? LLVMAdd
+                            : opcode_of(update);
+    if ((opcode != LLVMAdd && opcode != LLVMOr && opcode != LLVMXor) ||
+        (common && opcode != common))
       return 0;
     common = opcode;
   }
@@ -38,17 +45,66 @@ static bool is_compared(LLVMValueRef load) {
   return false;
 }
 
-static bool classify(const Stretch *stretch, Tally *tally) {
+static bool is_content_on_entry(Walk *walk, LLVMValueRef value, LLVMValueRef store) {
+  LLVMBasicBlockRef block = LoopxGetLoopPreheader(walk->loop);
+  for (unsigned i = 0; i < MAX_BLOCKS_BEFORE; i++) {
+    for (LLVMValueRef at = LLVMGetLastInstruction(block); at; at = LLVMGetPreviousInstruction(at)) {
+      if (at == value)
+        return relate_places(walk->context, value, store) == PLACES_SAME;
+      if (LoopxMayWriteMemory(at))
+        return false;
+    }
+    if (LoopxGetPredecessors(block, NULL) != 1)
+      return false;
+    LoopxGetPredecessors(block, &block);
+  }
+  return false;
+}
+
+/* Whether `next` is the stored value after the store, and otherwise the phi. */
+static bool follows_store(Walk *walk, LLVMValueRef next, LLVMValueRef phi, LLVMValueRef store) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(store);
+  if (!LLVMIsAPHINode(next) || !is_certain(walk->stretch, next) ||
+      map_get(&walk->stretch->successors, block) != LLVMGetInstructionParent(next))
+    return false;
+  for (unsigned i = 0; i < LLVMCountIncoming(next); i++)
+    if (LLVMGetIncomingValue(next, i) !=
+        (LLVMGetIncomingBlock(next, i) == block ? LLVMGetOperand(store, 0) : phi))
+      return false;
+  return true;
+}
+
+/* The phi that always holds what the place does, and that the program relies on; or null. */
+static LLVMValueRef find_shadow(Walk *walk, LLVMValueRef store) {
+  LLVMValueRef stored = LLVMGetOperand(store, 0);
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(walk->loop))
+    if (follows_store(walk, incoming_from(phi, LoopxGetLoopLatch(walk->loop)), phi, store) &&
+        (is_compared(phi) ||
+         (LLVMIsABinaryOperator(stored) &&
+          (LLVMGetOperand(stored, 0) == phi || LLVMGetOperand(stored, 1) == phi))) &&
+        is_content_on_entry(walk, incoming_from(phi, LoopxGetLoopPreheader(walk->loop)), store))
+      return phi;
+  return NULL;
+}
+
+static bool classify(Walk *walk, Tally *tally) {
+  const Stretch *stretch = walk->stretch;
   FOR_EACH (access, tally->accesses)
     if (LLVMIsAStoreInst(access) && is_certain(stretch, access)) {
       tally->kind = TALLY_ALWAYS_STORED;
       return true;
     }
   LLVMValueRef first = tally->accesses.items[0];
+  if (LLVMGetTypeKind(access_type(first)) == LLVMPointerTypeKind)
+    return false;
+  if (tally->accesses.count == 1 && !walk->splits && !stretch->follows_a_trip) {
+    tally->kind = TALLY_SHADOWED;
+    return (tally->shadow = find_shadow(walk, first));
+  }
   tally->opcode = updating_opcode(tally->accesses);
   tally->kind = tally->opcode ? TALLY_OF_CHANGES : TALLY_ALWAYS_LOADED;
-  return tally->opcode || (LLVMIsALoadInst(first) && is_certain(stretch, first) && is_compared(first) &&
-                           LLVMGetTypeKind(LLVMTypeOf(first)) != LLVMPointerTypeKind);
+  return tally->opcode ||
+         (LLVMIsALoadInst(first) && is_certain(stretch, first) && is_compared(first));
 }
 
 static void try_tally(Walk *walk, ValueList accesses, LLVMValueRef store) {
@@ -68,7 +124,7 @@ static void try_tally(Walk *walk, ValueList accesses, LLVMValueRef store) {
   FOR_EACH (known, walk->stretch->tallies)
     if (known.accesses.items[0] == tally.accesses.items[0])
       return;
-  if (walk->overlap_tests + others.count > MAX_OVERLAP_TESTS || !classify(walk->stretch, &tally))
+  if (walk->overlap_tests + others.count > MAX_OVERLAP_TESTS || !classify(walk, &tally))
     return;
   walk->overlap_tests += others.count;
   FOR_EACH (access, others)
@@ -80,12 +136,14 @@ void find_tallies(Walk *walk) {
   ValueList accesses = {0};
   FOR_EACH (block, walk->stretch->path)
     FOR_EACH_INSTRUCTION (instruction, block) {
-      bool is_marker = is_intrinsic(instruction, "llvm.lifetime.start") || is_intrinsic(instruction, "llvm.lifetime.end");
-      if ((is_marker || !is_annotation(instruction)) && (LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
+      bool is_marker = is_intrinsic(instruction, "llvm.lifetime.start") ||
+                       is_intrinsic(instruction, "llvm.lifetime.end");
+      if ((is_marker || !is_annotation(instruction)) &&
+          (LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
         LIST_PUSH(walk->context->arena, accesses, instruction);
     }
   FOR_EACH (store, accesses)
     if (!walk->stretch->may_leave && LLVMIsAStoreInst(store) && can_be_kept_apart(walk, store) &&
-        is_scalar(access_type(store)) && is_uniform(form_of(walk, access_pointer(store))))
+        is_scalar(access_type(store)) && is_uniform(walk_value(walk, access_pointer(store))))
       try_tally(walk, accesses, store);
 }

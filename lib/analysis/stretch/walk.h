@@ -35,7 +35,7 @@ typedef struct {
   BlockList blocks;
   bool splits; /* Otherwise only exit tests are foreseen. */
   const Map *known;
-ChoiceList choices;
+  ChoiceList choices;
   Map guesses;
 
   Stretch *stretch;
@@ -47,7 +47,7 @@ ChoiceList choices;
 } Walk;
 
 /* forms.c */
-Form *form_of(Walk *walk, LLVMValueRef value);
+Form *walk_value(Walk *walk, LLVMValueRef value);
 Form *new_form(Walk *walk, FormKind kind);
 Form *form_like(Walk *walk, LLVMValueRef value);
 bool is_uniform(const Form *form);
@@ -56,8 +56,8 @@ int64_t wrapped_to(Walk *walk, LLVMValueRef value, uint64_t number);
 
 /* choices.c: picks an outcome of `left predicate right`, and adds the limit that it needs. */
 bool can_foresee(const Form *left, const Form *right, LLVMIntPredicate predicate);
-bool choose(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntPredicate predicate,
-            LLVMValueRef left, LLVMValueRef right);
+bool choose_outcome(Walk *walk, LLVMValueRef at, unsigned index, LLVMIntPredicate predicate,
+                    LLVMValueRef left, LLVMValueRef right);
 bool is_exit_test(Walk *walk, LLVMValueRef condition, bool *stays_if);
 
 /* tallies.c */

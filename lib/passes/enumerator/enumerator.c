@@ -13,12 +13,14 @@ enum { PARAMETER_IMPLEMENTATIONS, PARAMETER_SIZE };
 enum { MAX_PAYING_LOOP = 150, MAX_BLOCKS_BEFORE = 4 };
 
 static bool is_call(LLVMValueRef instruction) {
-  return (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) && !intrinsic_of(instruction);
+  return (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
+         !intrinsic_of(instruction);
 }
 
 static bool loads_through(Context *context, LLVMValueRef instruction, LLVMValueRef holder) {
   int64_t offset;
-  return LLVMIsALoadInst(instruction) && LoopxStripOffsets(context->layout, access_pointer(instruction), &offset) == holder;
+  return LLVMIsALoadInst(instruction) &&
+         LoopxStripOffsets(context->layout, access_pointer(instruction), &offset) == holder;
 }
 
 /* The guard reads the object, so the program must be about to, or have just stepped it. */
@@ -34,7 +36,8 @@ static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, LLVMValueRef
   for (unsigned i = 0; i < MAX_BLOCKS_BEFORE && LoopxGetPredecessors(block, NULL) <= 1; i++) {
     if (i)
       block = LoopxGetImmediateDominator(context->function, block);
-    for (LLVMValueRef at = block ? LLVMGetLastInstruction(block) : NULL; at; at = LLVMGetPreviousInstruction(at)) {
+    for (LLVMValueRef at = block ? LLVMGetLastInstruction(block) : NULL; at;
+         at = LLVMGetPreviousInstruction(at)) {
       calls += is_call(at) ? 1 + (LLVMIsAConstant(LLVMGetCalledValue(at)) != NULL) : 0;
       if (loads_through(context, at, holder))
         return calls <= 1;
@@ -46,10 +49,10 @@ static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, LLVMValueRef
 }
 
 static bool writes_memory(LLVMValueRef function) {
-  FOR_EACH_BLOCK (block, function)
-    FOR_EACH_INSTRUCTION (instruction, block)
-      if (LLVMIsAStoreInst(instruction))
-        return true;
+  FOR_EACH_BLOCK(block, function)
+  FOR_EACH_INSTRUCTION (instruction, block)
+    if (LLVMIsAStoreInst(instruction))
+      return true;
   return false;
 }
 
@@ -59,25 +62,30 @@ static bool inline_enumerator(Context *context, LoopxLoopRef loop) {
     return false;
   unsigned size = loop_size(context, loop), growth = 0;
   if (context->weigh_cost && size > MAX_PAYING_LOOP)
-    return decline(context, loop, REASON_NO_GAIN, NULL, "its body costs far more than the calls of its enumerator");
+    return decline(context, loop, REASON_NO_GAIN, NULL,
+                   "its body costs far more than the calls of its enumerator");
   FOR_EACH (method, enumerator.methods)
     if (method.holder && !is_in_use_on_entry(context, loop, method.holder))
-      return decline(context, loop, REASON_ILLEGAL, NULL, "the enumerator may not exist when the loop is entered");
+      return decline(context, loop, REASON_ILLEGAL, NULL,
+                     "the enumerator may not exist when the loop is entered");
 
-  ImplementationList implementations = find_implementations(context, &enumerator, context->parameters[PARAMETER_SIZE]);
+  ImplementationList implementations =
+      find_implementations(context, &enumerator, context->parameters[PARAMETER_SIZE]);
   /* A callback that keeps no state, such as a comparison, is not an enumerator's step. */
   for (unsigned i = implementations.count; context->weigh_cost && i-- > 0;)
     if (!writes_memory(implementations.items[i].functions[0]))
       LIST_REMOVE(implementations, i);
   if (!implementations.count)
-    return decline(context, loop, REASON_UNSUPPORTED, "define one in this file, or use link-time optimisation",
+    return decline(context, loop, REASON_UNSUPPORTED,
+                   "define one in this file, or use link-time optimisation",
                    "no small implementation of its enumerator is visible");
-  implementations.count = MIN(implementations.count, context->parameters[PARAMETER_IMPLEMENTATIONS]);
+  implementations.count =
+      MIN(implementations.count, context->parameters[PARAMETER_IMPLEMENTATIONS]);
   FOR_EACH (implementation, implementations)
     growth += 2 * (size + implementation.size);
   if (!pragmas_allow(context, loop, CHANGE_HOIST) ||
-      !decide(context, loop, growth, "inlined %u implementation%s of its enumerator", implementations.count,
-              implementations.count == 1 ? "" : "s"))
+      !decide(context, loop, growth, "inlined %u implementation%s of its enumerator",
+              implementations.count, implementations.count == 1 ? "" : "s"))
     return false;
   emit_implementations(context, loop, &enumerator, implementations);
   return true;

@@ -5,7 +5,6 @@
 #include "loopx/glue/calls.h"
 #include "passes/enumerator/inline.h"
 
-
 typedef struct {
   LLVMValueRef load, settled;
 } Flag;
@@ -16,9 +15,12 @@ typedef LIST(Flag) FlagList;
 static LLVMValueRef settled_value(Context *context, ValueList instructions, LLVMValueRef load) {
   LLVMValueRef settled = NULL;
   FOR_EACH (writer, instructions) {
-    if (is_annotation(writer) || !LoopxMayWriteMemory(writer) || !may_overwrite(context, writer, load))
+    if (is_annotation(writer) || !LoopxMayWriteMemory(writer) ||
+        !may_overwrite(context, writer, load))
       continue;
-    LLVMValueRef stored = relate_places(context, writer, load) == PLACES_SAME ? LLVMIsAConstantInt(LLVMGetOperand(writer, 0)) : NULL;
+    LLVMValueRef stored = relate_places(context, writer, load) == PLACES_SAME
+                              ? LLVMIsAConstantInt(LLVMGetOperand(writer, 0))
+                              : NULL;
     if (!stored || (settled && stored != settled))
       return NULL;
     settled = stored;
@@ -32,7 +34,8 @@ static FlagList find_flags(Context *context, LoopxLoopRef loop, ValueList instru
     int64_t offset;
     if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
         defined_in_loop(loop, LoopxStripOffsets(context->layout, access_pointer(load), &offset)) ||
-        !LoopxBlockDominates(context->function, LLVMGetInstructionParent(load), LoopxGetLoopLatch(loop)))
+        !LoopxBlockDominates(context->function, LLVMGetInstructionParent(load),
+                             LoopxGetLoopLatch(loop)))
       continue;
     Flag flag = {load, settled_value(context, instructions, load)};
     if (flag.settled)
@@ -53,15 +56,18 @@ void peel_flags(Context *context, LoopxLoopRef loop) {
   Map trip = copy_trip(&body, &state, NULL);
   LLVMValueRef unsettled = LLVMConstNull(LLVMInt1TypeInContext(context->llvm));
   FOR_EACH (flag, flags) {
-    LLVMValueRef now = build_like(context, flag.load, (LLVMValueRef[]){copy_of(&trip, access_pointer(flag.load))}, false);
-    unsettled = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntNE, now, flag.settled, ""), unsettled, "");
+    LLVMValueRef now = build_like(
+        context, flag.load, (LLVMValueRef[]){copy_of(&trip, access_pointer(flag.load))}, false);
+    unsettled = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntNE, now, flag.settled, ""),
+                            unsettled, "");
   }
   mark_done(end_repeat(context, &first_steps, state, LLVMBuildFreeze(builder, unsettled, "")));
   enter_original(&body, state);
   FOR_EACH (flag, flags) {
     LLVMReplaceAllUsesWith(flag.load, flag.settled);
     FOR_EACH (store, instructions)
-      if (store && LLVMIsAStoreInst(store) && relate_places(context, store, flag.load) == PLACES_SAME) {
+      if (store && LLVMIsAStoreInst(store) &&
+          relate_places(context, store, flag.load) == PLACES_SAME) {
         LLVMInstructionEraseFromParent(store);
         instructions.items[store_index] = NULL;
       }

@@ -6,16 +6,21 @@
 
 enum { MAX_DEPTH = 4, MAX_CANDIDATES = 64, MAX_TABLE_BYTES = 2048 };
 
-static LLVMValueRef invariant_base(Context *context, LoopxLoopRef loop, LLVMValueRef pointer, int64_t *offset) {
+static LLVMValueRef invariant_base(Context *context, LoopxLoopRef loop, LLVMValueRef pointer,
+                                   int64_t *offset) {
   LLVMValueRef base = LoopxStripOffsets(context->layout, pointer, offset);
   return defined_in_loop(loop, base) ? NULL : base;
 }
 
-static bool is_pointer_load(LLVMValueRef value) { return LLVMIsALoadInst(value) && is_plain_access(value); }
+static bool is_pointer_load(LLVMValueRef value) {
+  return LLVMIsALoadInst(value) && is_plain_access(value);
+}
 
-static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, Method *method, LLVMValueRef *object) {
-  if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || LLVMIsAConstant(LLVMGetCalledValue(call)) ||
-      LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || LLVMGetNumOperandBundles(call) || !LLVMGetNumArgOperands(call) ||
+static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, Method *method,
+                        LLVMValueRef *object) {
+  if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) ||
+      LLVMIsAConstant(LLVMGetCalledValue(call)) || LLVMIsAInlineAsm(LLVMGetCalledValue(call)) ||
+      LLVMGetNumOperandBundles(call) || !LLVMGetNumArgOperands(call) ||
       LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, 0))) != LLVMPointerTypeKind)
     return false;
   int64_t offset;
@@ -38,7 +43,8 @@ static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, 
 }
 
 static LLVMValueRef deciding_call(LoopxLoopRef loop, LLVMValueRef condition, unsigned depth) {
-  if (depth == MAX_DEPTH || !defined_in_loop(loop, condition) || LLVMIsALoadInst(condition) || LLVMIsAPHINode(condition))
+  if (depth == MAX_DEPTH || !defined_in_loop(loop, condition) || LLVMIsALoadInst(condition) ||
+      LLVMIsAPHINode(condition))
     return NULL;
   if (LLVMIsACallInst(condition) || LLVMIsAInvokeInst(condition))
     return LLVMIsAFunction(LLVMGetCalledValue(condition)) ? NULL : condition;
@@ -54,7 +60,9 @@ bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator
   BlockList exiting = exiting_blocks(context, loop);
   FOR_EACH (block, exiting) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    LLVMValueRef call = LLVMIsABranchInst(branch) || LLVMIsASwitchInst(branch) ? deciding_call(loop, LLVMGetOperand(branch, 0), 0) : NULL;
+    LLVMValueRef call = LLVMIsABranchInst(branch) || LLVMIsASwitchInst(branch)
+                            ? deciding_call(loop, LLVMGetOperand(branch, 0), 0)
+                            : NULL;
     if (call && read_method(context, loop, call, &method, &enumerator->object)) {
       LIST_PUSH(context->arena, enumerator->methods, method);
       break;
@@ -89,26 +97,34 @@ static void add_candidate(Search *search, LLVMValueRef key, LLVMValueRef home) {
     LIST_PUSH(search->context->arena, search->found, (Candidate){search->function, key, home});
 }
 
-static bool holds_function(Context *context, LLVMValueRef table, int64_t offset) {
-  return LLVMIsAFunction(LoopxReadConstantPointer(context->layout, table, offset));
+/* A table is a variable, or an element of an array, or follows its class's data as in C++. */
+static bool may_start_table(Context *context, LLVMValueRef content, int64_t offset) {
+  LLVMTypeRef type = LLVMTypeOf(content);
+  if (LLVMGetTypeKind(type) == LLVMArrayTypeKind &&
+      LLVMGetTypeKind(LLVMGetElementType(type)) != LLVMPointerTypeKind)
+    return offset % LLVMABISizeOfType(context->layout, LLVMGetElementType(type)) == 0;
+  return !offset || !LLVMIsAFunction(LoopxReadConstantPointer(
+                        context->layout, content, offset - LLVMPointerSize(context->layout)));
 }
-
-/* A table starts at the start of its variable, or, as a C++ one does, after the type's data. */
 static void search_variable(Search *search, LLVMValueRef variable) {
   Context *context = search->context;
   LLVMValueRef table = LLVMGetInitializer(variable);
-  int64_t size = (int64_t)LLVMABISizeOfType(context->layout, LLVMTypeOf(table)), word = LLVMPointerSize(context->layout);
+  int64_t size = (int64_t)LLVMABISizeOfType(context->layout, LLVMTypeOf(table)),
+          word = LLVMPointerSize(context->layout);
   const Method *method = search->method;
   if (method->kind == CALLEE_IS_INVARIANT) {
     add_candidate(search, search->function, variable);
     return;
   }
-  for (int64_t start = 0; start + method->slot + word <= MIN(size, MAX_TABLE_BYTES); start += word) {
-    if (LoopxReadConstantPointer(context->layout, table, start + method->slot) != search->function ||
-        (start && holds_function(context, table, start - word)))
+  for (int64_t start = 0; start + method->slot + word <= MIN(size, MAX_TABLE_BYTES);
+       start += word) {
+    if (LoopxReadConstantPointer(context->layout, table, start + method->slot) !=
+            search->function ||
+        !may_start_table(context, table, start))
       continue;
     LLVMValueRef offset = constant_i64(context, start);
-    LLVMValueRef address = LLVMConstInBoundsGEP2(LLVMInt8TypeInContext(context->llvm), variable, &offset, 1);
+    LLVMValueRef address =
+        LLVMConstInBoundsGEP2(LLVMInt8TypeInContext(context->llvm), variable, &offset, 1);
     if (method->kind == CALLEE_IN_OBJECT)
       add_candidate(search, search->function, address);
     else if (LLVMIsGlobalConstant(variable) && LoopxHasFinalInitializer(variable))
@@ -132,7 +148,8 @@ static void search_users(Search *search, LLVMValueRef value, unsigned depth) {
       LLVMValueRef base = LoopxStripOffsets(search->context->layout, access_pointer(user), &offset);
       if (method->kind == CALLEE_IS_INVARIANT || offset >= method->slot)
         add_candidate(search, value, base);
-    } else if (!(LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) || LLVMGetCalledValue(user) != value) {
+    } else if (!(LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) ||
+               LLVMGetCalledValue(user) != value) {
       add_candidate(search, value, user);
     }
   }
@@ -140,17 +157,20 @@ static void search_users(Search *search, LLVMValueRef value, unsigned depth) {
 
 static Search find_candidates(Context *context, const Method *method, unsigned max_size) {
   Search search = {.context = context, .method = method};
-  for (LLVMValueRef function = LLVMGetFirstFunction(context->module); function; function = LLVMGetNextFunction(function)) {
+  for (LLVMValueRef function = LLVMGetFirstFunction(context->module); function;
+       function = LLVMGetNextFunction(function)) {
     if (LLVMGlobalGetValueType(function) != LLVMGetCalledFunctionType(method->call) ||
         LLVMGetFunctionCallConv(function) != LLVMGetInstructionCallConv(method->call) ||
-        function == LoopxGetFunctionValue(context->original) || LLVMIsDeclaration(function) || method->slot < 0)
+        function == LoopxGetFunctionValue(context->original) || LLVMIsDeclaration(function) ||
+        method->slot < 0)
       continue;
     unsigned before = search.found.count;
     search.function = function;
     search_users(&search, function, 0);
     if (search.found.count > before &&
-        (LLVMCountBasicBlocks(function) > max_size || function_size(function) > max_size || has_attribute(function, "noinline") ||
-         !LoopxCanInline(context->function, function) || !LoopxIsInlineViable(function)))
+        (LLVMCountBasicBlocks(function) > max_size || function_size(function) > max_size ||
+         has_attribute(function, "noinline") || !LoopxCanInline(context->function, function) ||
+         !LoopxIsInlineViable(function)))
       search.found.count = before;
   }
   return search;
@@ -172,18 +192,20 @@ static const Candidate *pick(const Search *search, const Candidate *lead) {
   return is_unique ? only : NULL;
 }
 
-ImplementationList find_implementations(Context *context, const Enumerator *enumerator, unsigned max_size) {
+ImplementationList find_implementations(Context *context, const Enumerator *enumerator,
+                                        unsigned max_size) {
   Search searches[MAX_METHODS] = {0};
   for (unsigned i = 0; i < enumerator->methods.count; i++)
- searches[i] = find_candidates(context, &enumerator->methods.items[i], max_size);
+    searches[i] = find_candidates(context, &enumerator->methods.items[i], max_size);
   ImplementationList implementations = {0};
   const Method *first = &enumerator->methods.items[0];
   FOR_EACH (lead, searches[0].found) {
     Implementation implementation = {0};
     FOR_EACH (method, enumerator->methods) {
-      bool is_lead = method.kind == first->kind && method.slot == first->slot && method.key_offset == first->key_offset &&
-                     (method.holder || method.key == first->key) &&
-                     LLVMGetCalledFunctionType(method.call) == LLVMGetCalledFunctionType(first->call);
+      bool is_lead =
+          method.kind == first->kind && method.slot == first->slot &&
+          method.key_offset == first->key_offset && (method.holder || method.key == first->key) &&
+          LLVMGetCalledFunctionType(method.call) == LLVMGetCalledFunctionType(first->call);
       const Candidate *candidate = is_lead ? &lead : pick(&searches[method_index], &lead);
       if (!candidate)
         continue;

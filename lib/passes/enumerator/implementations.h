@@ -37,6 +37,7 @@ typedef LIST(Implementation) ImplementationList;
 bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator);
 
 /* Candidates only: each is tested for at run time. In the module's order. */
-ImplementationList find_implementations(Context *context, const Enumerator *enumerator, unsigned max_size);
+ImplementationList find_implementations(Context *context, const Enumerator *enumerator,
+                                        unsigned max_size);
 
 #endif

@@ -19,25 +19,30 @@ typedef struct {
 static LLVMValueRef build_key(Context *context, const Method *method) {
   if (!method->holder)
     return method->key;
-  LLVMValueRef address = build_offset(context, method->holder, constant_i64(context, method->key_offset));
+  LLVMValueRef address =
+      build_offset(context, method->holder, constant_i64(context, method->key_offset));
   LLVMValueRef key = LLVMBuildLoad2(context->builder, LLVMTypeOf(method->key), address, "");
   LLVMSetAlignment(key, LLVMGetAlignment(method->key));
   return key;
 }
 
 /* The object's other methods are read only once the first has told its type. */
-static void test_for(Context *context, const Enumerator *enumerator, const Implementation *implementation, LLVMBasicBlockRef otherwise) {
+static void test_for(Context *context, const Enumerator *enumerator,
+                     const Implementation *implementation, LLVMBasicBlockRef otherwise) {
   FOR_EACH (method, enumerator->methods) {
     if (!implementation->functions[method_index])
       continue;
-    LLVMValueRef matches = LLVMBuildICmp(context->builder, LLVMIntEQ, build_key(context, &method), implementation->keys[method_index], "");
+    LLVMValueRef matches = LLVMBuildICmp(context->builder, LLVMIntEQ, build_key(context, &method),
+                                         implementation->keys[method_index], "");
     LLVMBasicBlockRef next = new_block(context, "matches");
-    LLVMBuildCondBr(context->builder, LLVMBuildFreeze(context->builder, matches, ""), next, otherwise);
+    LLVMBuildCondBr(context->builder, LLVMBuildFreeze(context->builder, matches, ""), next,
+                    otherwise);
     build_at_end(context, next);
   }
 }
 
-static Site inline_method(Context *context, LLVMValueRef call, LLVMValueRef key, LLVMValueRef expected, LLVMValueRef function) {
+static Site inline_method(Context *context, LLVMValueRef call, LLVMValueRef key,
+                          LLVMValueRef expected, LLVMValueRef function) {
   build_before(context, call);
   LLVMValueRef test = LLVMBuildICmp(context->builder, LLVMIntEQ, key, expected, "");
   LoopxInlineCall(LoopxPromoteCall(call, function, test));
@@ -46,7 +51,8 @@ static Site inline_method(Context *context, LLVMValueRef call, LLVMValueRef key,
 
 static LoopxLoopRef loop_of(Context *context, const Version *version) {
   LLVMValueRef header = LoopxGetWatchedValue(context->function, version->header);
-  LoopxLoopRef loop = header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
+  LoopxLoopRef loop =
+      header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
   return loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) ? loop : NULL;
 }
 
@@ -64,7 +70,8 @@ static bool keys_stay(Context *context, LoopxLoopRef loop, const Version *versio
     LLVMValueRef test = LoopxGetWatchedValue(context->function, site.test);
     LLVMValueRef key = test ? LLVMGetOperand(test, 0) : NULL;
     FOR_EACH (writer, writers)
-      if (key && defined_in_loop(loop, key) && (!LLVMIsALoadInst(key) || may_overwrite(context, writer, key)))
+      if (key && defined_in_loop(loop, key) &&
+          (!LLVMIsALoadInst(key) || may_overwrite(context, writer, key)))
         return false;
   }
   return true;
@@ -101,12 +108,17 @@ void emit_implementations(Context *context, LoopxLoopRef loop, const Enumerator 
   enter_fallback(&guard);
   FOR_EACH (implementation, implementations) {
     LoopxValueMapRef map = maps.items[implementation_index];
-    Version version = {LoopxWatchValue(context->function, LoopxGetMappedValue(map, LLVMBasicBlockAsValue(guard.blocks.items[0]))), {0}};
+    Version version = {
+        LoopxWatchValue(context->function,
+                        LoopxGetMappedValue(map, LLVMBasicBlockAsValue(guard.blocks.items[0]))),
+        {0}};
     FOR_EACH (method, enumerator->methods)
       if (implementation.functions[method_index])
         LIST_PUSH(context->arena, version.sites,
-                  inline_method(context, LoopxGetMappedValue(map, method.call), LoopxGetMappedValue(map, method.key),
-                                implementation.keys[method_index], implementation.functions[method_index]));
+                  inline_method(context, LoopxGetMappedValue(map, method.call),
+                                LoopxGetMappedValue(map, method.key),
+                                implementation.keys[method_index],
+                                implementation.functions[method_index]));
     LIST_PUSH(context->arena, versions, version);
     LoopxDisposeValueMap(map);
   }

@@ -43,7 +43,8 @@ static bool is_fixed(LLVMValueRef call, LLVMValueRef value, unsigned depth) {
 static LLVMValueRef stride_of(LLVMValueRef call, LLVMValueRef argument) {
   LLVMValueRef next = passed_for(call, argument);
   LLVMOpcode opcode = opcode_of(next);
-  if ((opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMGetElementPtr) || LLVMGetNumOperands(next) != 2)
+  if ((opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMGetElementPtr) ||
+      LLVMGetNumOperands(next) != 2)
     return NULL;
   unsigned side = opcode == LLVMAdd && LLVMGetOperand(next, 1) == argument;
   LLVMValueRef stride = LLVMGetOperand(next, !side);
@@ -53,8 +54,9 @@ static LLVMValueRef stride_of(LLVMValueRef call, LLVMValueRef argument) {
 static bool can_recompute(Search *search, LLVMValueRef value, unsigned depth) {
   Ascent *ascent = search->ascent;
   Arena *arena = search->context->arena;
-  if (value == ascent->call || map_get(&search->is_known, value) || map_get(&search->is_after, value) ||
-      !(LLVMIsAArgument(value) || LLVMIsAInstruction(value)) || (LLVMIsAArgument(value) && is_fixed(ascent->call, value, 0)))
+  if (value == ascent->call || map_get(&search->is_known, value) ||
+      map_get(&search->is_after, value) || !(LLVMIsAArgument(value) || LLVMIsAInstruction(value)) ||
+      (LLVMIsAArgument(value) && is_fixed(ascent->call, value, 0)))
     return true;
   if (LLVMIsAArgument(value)) {
     LLVMValueRef stride = stride_of(ascent->call, value);
@@ -62,8 +64,8 @@ static bool can_recompute(Search *search, LLVMValueRef value, unsigned depth) {
       return false;
     LIST_PUSH(arena, ascent->stepped, value);
   } else {
-    if (depth == MAX_DEPTH || LLVMIsAPHINode(value) || LLVMIsAAllocaInst(value) || LLVMIsAFreezeInst(value) ||
-        LLVMIsATerminatorInst(value) || LLVMIsALandingPadInst(value) ||
+    if (depth == MAX_DEPTH || LLVMIsAPHINode(value) || LLVMIsAAllocaInst(value) ||
+        LLVMIsAFreezeInst(value) || LLVMIsATerminatorInst(value) || LLVMIsALandingPadInst(value) ||
         LoopxMayWriteMemory(value) || (LoopxMayReadMemory(value) && !search->reads_only))
       return false;
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
@@ -127,8 +129,10 @@ bool find_ascent(Context *context, LLVMValueRef call, Ascent *ascent) {
     map_put(context->arena, &search.is_after, instruction, instruction);
   FOR_EACH (instruction, work)
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-      LLVMBasicBlockRef from = LLVMIsAPHINode(instruction) ? LLVMGetIncomingBlock(instruction, i) : home;
-      if ((from == home || map_get(&search.is_after, from)) && !can_recompute(&search, LLVMGetOperand(instruction, i), 0))
+      LLVMBasicBlockRef from =
+          LLVMIsAPHINode(instruction) ? LLVMGetIncomingBlock(instruction, i) : home;
+      if ((from == home || map_get(&search.is_after, from)) &&
+          !can_recompute(&search, LLVMGetOperand(instruction, i), 0))
         return false;
     }
   ascent->is_countable = is_countable(&search);
@@ -153,11 +157,13 @@ static LLVMValueRef build_fixed(Context *context, LLVMValueRef value) {
 }
 
 /* Undoes `next`, which led from the caller's argument `phi` to the callee's. */
-static LLVMValueRef build_step_back(Context *context, LLVMValueRef next, LLVMValueRef phi, LLVMValueRef deeper) {
+static LLVMValueRef build_step_back(Context *context, LLVMValueRef next, LLVMValueRef phi,
+                                    LLVMValueRef deeper) {
   LLVMBuilderRef builder = context->builder;
   LLVMValueRef stride = build_fixed(context, LLVMGetOperand(next, LLVMGetOperand(next, 0) == phi));
   if (opcode_of(next) != LLVMGetElementPtr)
-    return LLVMBuildBinOp(builder, opcode_of(next) == LLVMAdd ? LLVMSub : LLVMAdd, deeper, stride, "");
+    return LLVMBuildBinOp(builder, opcode_of(next) == LLVMAdd ? LLVMSub : LLVMAdd, deeper, stride,
+                          "");
   stride = LLVMBuildIntCast2(builder, stride, LLVMInt64TypeInContext(context->llvm), true, "");
   stride = LLVMBuildNeg(builder, stride, "");
   return LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(next), deeper, &stride, 1, "");
@@ -167,9 +173,11 @@ static LLVMValueRef build_step_back(Context *context, LLVMValueRef next, LLVMVal
 static void drop_foreign_edges(Context *context, BlockList blocks, LoopxValueMapRef map) {
   Map is_copy = {0};
   FOR_EACH (block, blocks)
-    map_put(context->arena, &is_copy, LoopxGetMappedValue(map, LLVMBasicBlockAsValue(block)), block);
+    map_put(context->arena, &is_copy, LoopxGetMappedValue(map, LLVMBasicBlockAsValue(block)),
+            block);
   FOR_EACH (block, blocks)
-    FOR_EACH_PHI (phi, LLVMValueAsBasicBlock(LoopxGetMappedValue(map, LLVMBasicBlockAsValue(block))))
+    FOR_EACH_PHI (phi,
+                  LLVMValueAsBasicBlock(LoopxGetMappedValue(map, LLVMBasicBlockAsValue(block))))
       for (unsigned i = LLVMCountIncoming(phi); i-- > 0;)
         if (!map_get(&is_copy, LLVMGetIncomingBlock(phi, i)))
           LoopxRemoveIncoming(phi, i);
@@ -179,7 +187,8 @@ static void drop_foreign_edges(Context *context, BlockList blocks, LoopxValueMap
 static LLVMValueRef gather_returns(Context *context, ValueList returns, LLVMTypeRef type) {
   LLVMBasicBlockRef join = new_block(context, "returned");
   build_at_end(context, join);
-  LLVMValueRef result = LLVMGetTypeKind(type) == LLVMVoidTypeKind ? NULL : LLVMBuildPhi(context->builder, type, "");
+  LLVMValueRef result =
+      LLVMGetTypeKind(type) == LLVMVoidTypeKind ? NULL : LLVMBuildPhi(context->builder, type, "");
   FOR_EACH (instruction, returns) {
     LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
     if (result)
@@ -205,7 +214,8 @@ static void emit_level(Context *context, const Ascent *ascent, BlockList work, V
   LoopxValueMapRef map = LoopxCreateValueMap();
   state.items[0] = LLVMBuildNUWSub(context->builder, state.items[0], constant_i64(context, 1), "");
   FOR_EACH (argument, ascent->stepped) {
-    LLVMValueRef phi = phis.items[parameter_number(argument)], *value = &state.items[argument_index + 1];
+    LLVMValueRef phi = phis.items[parameter_number(argument)],
+                 *value = &state.items[argument_index + 1];
     *value = build_step_back(context, passed_for(ascent->call, argument), phi, *value);
     LoopxMapValue(map, phi, *value);
   }
@@ -216,11 +226,13 @@ static void emit_level(Context *context, const Ascent *ascent, BlockList work, V
     LoopxMapValue(map, ascent->call, state.items[state.count - 1]);
   LoopxCloneBlocks(work.items, work.count, map);
   drop_foreign_edges(context, work, map);
-  LLVMBuildBr(context->builder, LLVMValueAsBasicBlock(LoopxGetMappedValue(map, LLVMBasicBlockAsValue(work.items[0]))));
+  LLVMBuildBr(context->builder, LLVMValueAsBasicBlock(LoopxGetMappedValue(
+                                    map, LLVMBasicBlockAsValue(work.items[0]))));
   ValueList returns = {0};
   FOR_EACH (block, work)
     if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
-      LIST_PUSH(context->arena, returns, LoopxGetMappedValue(map, LLVMGetBasicBlockTerminator(block)));
+      LIST_PUSH(context->arena, returns,
+                LoopxGetMappedValue(map, LLVMGetBasicBlockTerminator(block)));
   LoopxDisposeValueMap(map);
   LLVMValueRef result = gather_returns(context, returns, LLVMTypeOf(ascent->call));
   if (has_result)

@@ -12,8 +12,9 @@ static bool is_associative(LLVMValueRef step) {
   if (opcode == LLVMFAdd || opcode == LLVMFMul)
     return is_floating(LLVMTypeOf(step)) && (LLVMGetFastMathFlags(step) & regroups) == regroups;
   return integer_bits(LLVMTypeOf(step)) && integer_bits(LLVMTypeOf(step)) <= 64 &&
-         (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || is_intrinsic(step, "llvm.smin") ||
-          is_intrinsic(step, "llvm.smax") || is_intrinsic(step, "llvm.umin") || is_intrinsic(step, "llvm.umax"));
+         (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor ||
+          is_intrinsic(step, "llvm.smin") || is_intrinsic(step, "llvm.smax") ||
+          is_intrinsic(step, "llvm.umin") || is_intrinsic(step, "llvm.umax"));
 }
 
 static LLVMValueRef identity_of(LLVMValueRef operation) {
@@ -23,7 +24,8 @@ static LLVMValueRef identity_of(LLVMValueRef operation) {
   int64_t least = INT64_MIN >> (64 - integer_bits(type));
   if (is_intrinsic(operation, "llvm.smin") || is_intrinsic(operation, "llvm.smax"))
     return constant_of(type, is_intrinsic(operation, "llvm.smin") ? ~least : least);
-  return constant_of(type, opcode_of(operation) == LLVMAnd || is_intrinsic(operation, "llvm.umin") ? -1 : 0);
+  return constant_of(
+      type, opcode_of(operation) == LLVMAnd || is_intrinsic(operation, "llvm.umin") ? -1 : 0);
 }
 
 /* A bit for each operand that is computed from the call's result. */
@@ -51,7 +53,8 @@ static void try_call(Context *context, const Return *way, bool reads_only, Desce
     unsigned operands = dependent_operands(way, &dependent, step);
     if (!operands) {
       if (LoopxMayWriteMemory(step) || !LoopxAlwaysContinues(step) ||
-          (!reads_only && (LoopxMayReadMemory(step) || !LoopxIsSafeToSpeculate(context->function, step, NULL))))
+          (!reads_only &&
+           (LoopxMayReadMemory(step) || !LoopxIsSafeToSpeculate(context->function, step, NULL))))
         return;
       continue;
     }
@@ -61,7 +64,8 @@ static void try_call(Context *context, const Return *way, bool reads_only, Desce
     } else if (is_associative(step) && operands != 3 && !with.has_steps) {
       with.operation = step;
     } else if (!with.operation || !is_associative(step) || operands == 3 ||
-               opcode_of(step) != opcode_of(with.operation) || intrinsic_of(step) != intrinsic_of(with.operation)) {
+               opcode_of(step) != opcode_of(with.operation) ||
+               intrinsic_of(step) != intrinsic_of(with.operation)) {
       return;
     }
     with.has_steps = true;
@@ -89,14 +93,17 @@ typedef struct {
 } Step;
 
 static Step no_step(const Descent *descent, LLVMTypeRef type) {
-  return descent->operation ? (Step){identity_of(descent->operation), identity_of(descent->operation)}
-                            : (Step){constant_of(type, 1), constant_of(type, 0)};
+  return descent->operation
+             ? (Step){identity_of(descent->operation), identity_of(descent->operation)}
+             : (Step){constant_of(type, 1), constant_of(type, 0)};
 }
 
-static LLVMValueRef build_applied(Context *context, const Descent *descent, Step step, LLVMValueRef value) {
+static LLVMValueRef build_applied(Context *context, const Descent *descent, Step step,
+                                  LLVMValueRef value) {
   if (descent->operation)
     return build_like(context, descent->operation, (LLVMValueRef[]){step.sum, value}, false);
-  return LLVMBuildAdd(context->builder, LLVMBuildMul(context->builder, value, step.factor, ""), step.sum, "");
+  return LLVMBuildAdd(context->builder, LLVMBuildMul(context->builder, value, step.factor, ""),
+                      step.sum, "");
 }
 
 static Step build_step(Context *context, const Descent *descent, LLVMValueRef model,
@@ -150,7 +157,8 @@ void emit_descent(Context *context, const Descent *descent) {
     LIST_PUSH(context->arena, extra, none.sum);
   }
   LLVMBasicBlockRef header = make_header(context, extra, &phis);
-  Step pending = extra.count ? (Step){phis.items[phis.count - 2], phis.items[phis.count - 1]} : (Step){0};
+  Step pending =
+      extra.count ? (Step){phis.items[phis.count - 2], phis.items[phis.count - 1]} : (Step){0};
   FOR_EACH (found, descent->calls) {
     Return way; /* Again, since phis have taken the place of the arguments. */
     follow_to_return(context, found.call, &way);
@@ -158,13 +166,17 @@ void emit_descent(Context *context, const Descent *descent) {
     build_before(context, way.call);
     if (descent->has_steps) {
       Step step = build_pending_step(context, descent, &way);
-      LIST_PUSH(context->arena, values, descent->operation ? pending.factor : LLVMBuildMul(context->builder, pending.factor, step.factor, ""));
+      LIST_PUSH(context->arena, values,
+                descent->operation
+                    ? pending.factor
+                    : LLVMBuildMul(context->builder, pending.factor, step.factor, ""));
       LIST_PUSH(context->arena, values, build_applied(context, descent, pending, step.sum));
     }
     jump_instead(context, way.call, header, values);
   }
   for (unsigned i = 0; descent->has_steps && i < returns.count; i++) {
     build_before(context, returns.items[i]);
-    LLVMSetOperand(returns.items[i], 0, build_applied(context, descent, pending, LLVMGetOperand(returns.items[i], 0)));
+    LLVMSetOperand(returns.items[i], 0,
+                   build_applied(context, descent, pending, LLVMGetOperand(returns.items[i], 0)));
   }
 }

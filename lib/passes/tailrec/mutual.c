@@ -21,10 +21,11 @@ static LLVMTypeRef result_type(LLVMValueRef function) {
 }
 
 static bool unwinds_like(LLVMValueRef function, PartnerList partners) {
- FOR_EACH (partner, partners)
-  if (LLVMHasPersonalityFn(function) && LLVMHasPersonalityFn(partner.function) && LLVMGetPersonalityFn(function) != LLVMGetPersonalityFn(partner.function))
-    return false;
- return true;
+  FOR_EACH (partner, partners)
+    if (LLVMHasPersonalityFn(function) && LLVMHasPersonalityFn(partner.function) &&
+        LLVMGetPersonalityFn(function) != LLVMGetPersonalityFn(partner.function))
+      return false;
+  return true;
 }
 
 static void add_callees(Context *context, LLVMValueRef caller, Map *seen, PartnerList *partners) {
@@ -93,7 +94,8 @@ static LLVMBasicBlockRef inline_partner(Context *context, const Partner *partner
   ValueList phis = {0};
   for (unsigned i = 0; i < LLVMCountParams(copy); i++)
     LIST_PUSH(context->arena, phis, LLVMBuildPhi(builder, LLVMTypeOf(LLVMGetParam(copy, i)), ""));
-  LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(copy), copy, phis.items, phis.count, "");
+  LLVMValueRef call =
+      LLVMBuildCall2(builder, LLVMGlobalGetValueType(copy), copy, phis.items, phis.count, "");
   LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(copy));
   if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind)
     LLVMBuildRetVoid(builder);

@@ -1,5 +1,6 @@
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
+#include "loopx/glue/facts.h"
 #include "passes/unswitch/tests.h"
 #include "version/copies.h"
 
@@ -27,9 +28,12 @@ static unsigned find_live(Context *context, BlockList blocks, const Known *known
       continue;
     FOR_EACH_INSTRUCTION (instruction, block)
       size += !is_annotation(instruction);
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block), outcome = outcome_at(known, terminator);
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block),
+                 outcome = outcome_at(known, terminator);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
-      map_put(context->arena, live, outcome ? LoopxGetSuccessorFor(terminator, outcome) : LLVMGetSuccessor(terminator, i), block);
+      map_put(context->arena, live,
+              outcome ? LoopxGetSuccessorFor(terminator, outcome) : LLVMGetSuccessor(terminator, i),
+              block);
   }
   return size;
 }
@@ -41,11 +45,13 @@ static bool is_open(const Test *test, const Known *known, const Map *live) {
   return false;
 }
 
-static Node plan_node(Context *context, BlockList blocks, TestList tests, const Known *known, unsigned max_copies) {
+static Node plan_node(Context *context, BlockList blocks, TestList tests, const Known *known,
+                      unsigned max_copies) {
   Map live = {0};
   Node node = {.copies = 1, .size = find_live(context, blocks, known, &live)};
   for (const Test *test = tests.items; test != tests.items + tests.count; test++)
-    if (test->outcomes.count <= max_copies && is_open(test, known, &live) && (!node.test || test->saving > node.test->saving))
+    if (test->outcomes.count <= max_copies && is_open(test, known, &live) &&
+        (!node.test || test->saving > node.test->saving))
       node.test = test;
   if (!node.test)
     return node;
@@ -54,7 +60,8 @@ static Node plan_node(Context *context, BlockList blocks, TestList tests, const 
   node.copies = node.size = 0;
   FOR_EACH (outcome, node.test->outcomes) {
     Known more = {node.test, outcome, known};
-    Node child = plan_node(context, blocks, tests, &more, (max_copies - node.copies) / (count - outcome_index));
+    Node child = plan_node(context, blocks, tests, &more,
+                           (max_copies - node.copies) / (count - outcome_index));
     node.children[outcome_index] = child;
     node.copies += child.copies;
     node.size += child.size;
@@ -70,7 +77,8 @@ static void emit_leaf(const Guard *guard, const Known *known) {
   LoopxValueMapRef map = enter_copy(guard);
   for (; known; known = known->rest)
     FOR_EACH (site, known->test->sites)
-      LLVMSetOperand(LoopxGetMappedValue(map, site), LLVMGetOperand(site, 0) != known->test->condition, known->outcome);
+      LLVMSetOperand(LoopxGetMappedValue(map, site),
+                     LLVMGetOperand(site, 0) != known->test->condition, known->outcome);
   LoopxDisposeValueMap(map);
 }
 
@@ -82,12 +90,14 @@ static void emit_node(const Guard *guard, const Node *node, const Known *known) 
     emit_leaf(guard, known);
     return;
   }
-  LLVMValueRef site = test->sites.items[0], condition = LLVMBuildFreeze(context->builder, test->condition, "");
+  LLVMValueRef site = test->sites.items[0],
+               condition = LLVMBuildFreeze(context->builder, test->condition, "");
   BlockList arms = {0};
   while (arms.count < test->outcomes.count)
     LIST_PUSH(context->arena, arms, new_block(context, "unswitched"));
   if (LLVMIsASwitchInst(site)) {
-    LLVMValueRef choice = LLVMBuildSwitch(context->builder, condition, arms.items[0], LLVMGetNumSuccessors(site));
+    LLVMValueRef choice =
+        LLVMBuildSwitch(context->builder, condition, arms.items[0], LLVMGetNumSuccessors(site));
     FOR_EACH (outcome, test->outcomes)
       for (unsigned i = 0; i < LLVMGetNumSuccessors(site); i++) {
         if (LLVMGetSuccessor(site, i) != LoopxGetSuccessorFor(site, outcome))

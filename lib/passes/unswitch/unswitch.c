@@ -1,6 +1,7 @@
 /* loopx-unswitch: tests a loop's invariant conditions once, in front of a copy for each outcome.
 
      opt -load-pass-plugin=libloopx.so -passes='sroa,loopx-unswitch' */
+#include "analysis/counted.h"
 #include "analysis/pragma.h"
 #include "analysis/stretch/gain.h"
 #include "analysis/target.h"
@@ -13,10 +14,18 @@
 #include "version/copies.h"
 
 enum { PARAMETER_COPIES, PARAMETER_BUDGET };
-enum { MAX_PAYING_SIZE = 160, MAX_GUARDED_SIZE = 400, LEAST_TRIPS = 16, LEAST_SHARE = 8, UNBLOCKS = 100 };
+enum {
+  MAX_PAYING_SIZE = 160,
+  MAX_GUARDED_SIZE = 400,
+  LEAST_TRIPS = 16,
+  LEAST_SHARE = 8,
+  UNBLOCKS = 100
+};
 
 static LLVMValueRef condition_of(LLVMValueRef site) {
-  bool is_choice = LLVMIsASelectInst(site) || (LLVMIsATerminatorInst(site) && !LLVMIsAInvokeInst(site) && LLVMGetNumSuccessors(site) > 1);
+  bool is_choice =
+      LLVMIsASelectInst(site) ||
+      (LLVMIsATerminatorInst(site) && !LLVMIsAInvokeInst(site) && LLVMGetNumSuccessors(site) > 1);
   return is_choice ? LLVMGetOperand(site, 0) : NULL;
 }
 
@@ -74,15 +83,20 @@ static bool unswitch_invariants(Context *context, LoopxLoopRef loop) {
   Invariants invariants = find_invariants(context, loop, false);
   TestList tests = find_tests(context, loop, &invariants);
   if (!tests.count)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "none of its conditions is the same in every trip");
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "none of its conditions is the same in every trip");
   if (context->weigh_cost && !(tests = paying_tests(context, loop, tests)).count)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "its invariant conditions cost too little to copy it for");
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "its invariant conditions cost too little to copy it for");
   unsigned size = loop_size(context, loop), budget = context->parameters[PARAMETER_BUDGET];
-  Node tree = plan_tree(context, loop, tests, MIN(context->parameters[PARAMETER_COPIES], 1 + budget / size));
+  Node tree = plan_tree(context, loop, tests,
+                        MIN(context->parameters[PARAMETER_COPIES], 1 + budget / size));
   if (!tree.test)
-    return decline(context, loop, context->weigh_cost ? REASON_NO_MATCH : REASON_LIMIT, "raise the parameters of loopx-unswitch",
+    return decline(context, loop, context->weigh_cost ? REASON_NO_MATCH : REASON_LIMIT,
+                   "raise the parameters of loopx-unswitch",
                    "a copy for each outcome would be past the budget for unswitching");
-  if (!decide(context, loop, tree.size - MIN(tree.size, size), "unswitched into %u copies", tree.copies))
+  if (!decide(context, loop, tree.size - MIN(tree.size, size), "unswitched into %u copies",
+              tree.copies))
     return false;
   hoist_invariants(context, loop, &invariants);
   emit_tree(context, loop, &tree);
@@ -110,18 +124,21 @@ static Stretch *find_flag_in_memory(Context *context, LoopxLoopRef loop) {
 static bool unswitch_loop(Context *context, LoopxLoopRef loop) {
   int64_t mark;
   if (context->weigh_cost &&
-      (!is_innermost(context, loop) || !may_have_test(context, loop) || loop_size(context, loop) > MAX_PAYING_SIZE ||
-       !describe_target(context).vector_bytes || (forbidden_changes(loop) & CHANGE_VECTORIZE) ||
+      (!is_innermost(context, loop) || !may_have_test(context, loop) ||
+       loop_size(context, loop) > MAX_PAYING_SIZE || !describe_target(context).vector_bytes ||
+       (forbidden_changes(loop) & CHANGE_VECTORIZE) ||
        LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1))
     return false;
-  if (LoopxGetLoopOption(loop, UNSWITCHED_MARK, &mark) || !pragmas_allow(context, loop, CHANGE_HOIST))
+  if (LoopxGetLoopOption(loop, UNSWITCHED_MARK, &mark) ||
+      !pragmas_allow(context, loop, CHANGE_HOIST))
     return false;
   Stretch *stretch = find_flag_in_memory(context, loop);
   if (!stretch)
     return unswitch_invariants(context, loop);
   if (!decide(context, loop, 2 * loop_size(context, loop), "read its flags once, under a guard"))
     return false;
-  LLVMBasicBlockRef header = emit_whole_stretch(context, loop, stretch, context->weigh_cost ? LEAST_TRIPS : 0);
+  LLVMBasicBlockRef header =
+      emit_whole_stretch(context, loop, stretch, context->weigh_cost ? LEAST_TRIPS : 0);
   refresh_function(context, "mem2reg");
   unswitch_invariants(context, LoopxGetLoopFor(context->function, header));
   return true;
