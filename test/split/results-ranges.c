@@ -112,15 +112,25 @@ KERNEL int find_in_ring(int *ring, int capacity, int at, const int *in, int n) {
   return -1;
 }
 
+// The exit is not foreseen, and may be taken in the very trip that wraps.
+KERNEL int ring_until(int *ring, int capacity, int at, const int *in, int n) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} split where its index wraps
+  do {
+    ring[at] = *in;
+    at = (at + 1) % capacity;
+  } while (--n > 0 && *in++ % 5);
+  return at;
+}
+
 int main(void) {
-  int (*kernels[])(int *, int, int, const int *, int) = {ring_remainder, ring_reset, ring_backwards, ring_mask, rows, channels, cycle, echo, clamped, ends, find_in_ring};
+  int (*kernels[])(int *, int, int, const int *, int) = {ring_remainder, ring_reset, ring_backwards, ring_mask, rows, channels, cycle, echo, clamped, ends, find_in_ring, ring_until};
   int lengths[] = {0, 1, 2, 5, 31, 32, 33, 64, 131}, widths[] = {1, 2, 7, 15, 40, 63, 200};
   int starts[] = {-45, -1, 0, 1, 6, 39, 70}, *source = ints(1024), memory[1024];
   for (int l = 0; l < 9; l++)
     for (int w = 0; w < 7; w++)
       for (int s = 0; s < 7; s++) {
         memcpy(memory, source, sizeof memory);
-        for (int k = 0; k < 22; k++) {
+        for (int k = 0; k < 24; k++) {
           int result = kernels[k / 2](memory + 300, widths[w], starts[s], k % 2 ? memory + 297 : source + 300, lengths[l]);
           mix(&result, sizeof result);
           mix(memory + 250, 1000);

@@ -81,8 +81,10 @@ static Form *general_form(Walk *walk, LLVMValueRef instruction) {
   return form;
 }
 
+typedef uint64_t Factors[MAX_OPERANDS];
+
 /* The sum of the operands, each times its factor. */
-static Form *sum_form(Walk *walk, LLVMValueRef instruction, const uint64_t *factors,
+static Form *sum_form(Walk *walk, LLVMValueRef instruction, const Factors factors,
                       uint64_t offset) {
   Form *form = general_form(walk, instruction);
   const Form *base = NULL;
@@ -117,7 +119,8 @@ static Form *sum_form(Walk *walk, LLVMValueRef instruction, const uint64_t *fact
 static Form *address_form(Walk *walk, LLVMValueRef address) {
   LLVMTargetDataRef layout = walk->context->layout;
   LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
-  uint64_t factors[MAX_OPERANDS] = {1}, offset = 0;
+  Factors factors = {1};
+ uint64_t offset = 0;
   unsigned count = LLVMGetNumOperands(address);
   for (unsigned i = 1; i < count; i++) {
     LLVMValueRef index = LLVMGetOperand(address, i);
@@ -144,9 +147,9 @@ static Form *product_form(Walk *walk, LLVMValueRef product) {
   if (known_number(operand_form(walk, product, 1), &number) &&
       (!is_shift || (uint64_t)number < bits_of(walk, product)))
     return sum_form(walk, product,
-                    (uint64_t[]){is_shift ? UINT64_C(1) << number : (uint64_t)number, 0}, 0);
+                    (Factors){is_shift ? UINT64_C(1) << number : (uint64_t)number, 0}, 0);
   if (!is_shift && known_number(operand_form(walk, product, 0), &number))
-    return sum_form(walk, product, (uint64_t[]){0, number}, 0);
+    return sum_form(walk, product, (Factors){0, number}, 0);
   return general_form(walk, product);
 }
 
@@ -165,7 +168,7 @@ static Form *cast_form(Walk *walk, LLVMValueRef cast) {
   unsigned from = bits_of(walk, source), to = bits_of(walk, cast);
   if (from < 2)
     return general_form(walk, cast);
-  Form *form = sum_form(walk, cast, (uint64_t[]){1}, 0);
+  Form *form = sum_form(walk, cast, (Factors){1}, 0);
   form->narrowed |= form->origin && to < bits_of(walk, form->origin);
   if (form->step && to > from) {
     bool is_signed = opcode_of(cast) == LLVMSExt;
@@ -400,12 +403,12 @@ static Form *integer_form(Walk *walk, LLVMValueRef at) {
       return general_form(walk, at);
     /* fall through */
   case LLVMAdd:
-    return sum_form(walk, at, (uint64_t[]){1, 1}, 0);
+    return sum_form(walk, at, (Factors){1, 1}, 0);
   case LLVMSub:
-    return sum_form(walk, at, (uint64_t[]){1, -1}, 0);
+    return sum_form(walk, at, (Factors){1, -1}, 0);
   case LLVMXor:
     return known_number(operand_form(walk, at, 1), &number) && number == -1
-               ? sum_form(walk, at, (uint64_t[]){-1, 1}, 0)
+               ? sum_form(walk, at, (Factors){-1, 1}, 0)
                : general_form(walk, at);
   case LLVMMul:
   case LLVMShl:

@@ -121,7 +121,9 @@ static void try_tally(Walk *walk, ValueList accesses, LLVMValueRef store) {
       LIST_PUSH(context->arena, others, access);
     }
   }
-  FOR_EACH (known, walk->stretch->tallies)
+  if (!tally.accesses.count)
+ return;
+FOR_EACH (known, walk->stretch->tallies)
     if (known.accesses.items[0] == tally.accesses.items[0])
       return;
   if (walk->overlap_tests + others.count > MAX_OVERLAP_TESTS || !classify(walk, &tally))

@@ -92,26 +92,26 @@ static void emit_node(const Guard *guard, const Node *node, const Known *known) 
   }
   LLVMValueRef site = test->sites.items[0],
                condition = LLVMBuildFreeze(context->builder, test->condition, "");
-  BlockList arms = {0};
-  while (arms.count < test->outcomes.count)
-    LIST_PUSH(context->arena, arms, new_block(context, "unswitched"));
+  LLVMBasicBlockRef *arms = NEW_ARRAY(context->arena, LLVMBasicBlockRef, test->outcomes.count);
+ for (unsigned i = 0; i < test->outcomes.count; i++)
+  arms[i] = new_block(context, "unswitched");
   if (LLVMIsASwitchInst(site)) {
     LLVMValueRef choice =
-        LLVMBuildSwitch(context->builder, condition, arms.items[0], LLVMGetNumSuccessors(site));
+        LLVMBuildSwitch(context->builder, condition, arms[0], LLVMGetNumSuccessors(site));
     FOR_EACH (outcome, test->outcomes)
       for (unsigned i = 0; i < LLVMGetNumSuccessors(site); i++) {
         if (LLVMGetSuccessor(site, i) != LoopxGetSuccessorFor(site, outcome))
           continue;
         if (i)
-          LLVMAddCase(choice, LoopxGetCaseValue(site, i), arms.items[outcome_index]);
+          LLVMAddCase(choice, LoopxGetCaseValue(site, i), arms[outcome_index]);
         else
-          LLVMSetSuccessor(choice, 0, arms.items[outcome_index]);
+          LLVMSetSuccessor(choice, 0, arms[outcome_index]);
       }
   } else {
-    LLVMBuildCondBr(context->builder, condition, arms.items[1], arms.items[0]);
+    LLVMBuildCondBr(context->builder, condition, arms[1], arms[0]);
   }
   FOR_EACH (outcome, test->outcomes) {
-    build_at_end(context, arms.items[outcome_index]);
+    build_at_end(context, arms[outcome_index]);
     emit_node(guard, &node->children[outcome_index], &(Known){test, outcome, known});
   }
 }
