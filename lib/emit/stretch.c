@@ -20,8 +20,8 @@ typedef struct {
   /* The tail is the end of a trip, where it only works out the next state and whether to go on.
      A stretch ends by jumping there, so it includes the trip that wraps or is the last. */
   LLVMBasicBlockRef cut, tail;
-  Map in_tail; /* Instructions and blocks. */
- bool leaves_at_cut; /* A stretch may take that exit itself, and then needs its true values. */
+  Map in_tail;        /* Instructions and blocks. */
+  bool leaves_at_cut; /* A stretch may take that exit itself, and then needs its true values. */
   ValueList tail_phis;
 
   ValueList state;
@@ -79,9 +79,9 @@ static bool belongs_in_tail(Emitter *emitter, LLVMValueRef instruction) {
     return false;
   for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
- if (emitter->leaves_at_cut && !map_get(&emitter->is_inside, user))
-  return false;
- for (int i = 0; i < LLVMGetNumOperands(user); i++)
+    if (emitter->leaves_at_cut && !map_get(&emitter->is_inside, user))
+      return false;
+    for (int i = 0; i < LLVMGetNumOperands(user); i++)
       if (LLVMGetOperand(user, i) == instruction && !is_used_in_tail(emitter, user, i))
         return false;
   }
@@ -94,9 +94,10 @@ static void find_tail(Emitter *emitter) {
   FOR_EACH (stretch, emitter->plan->found.stretches) {
     LLVMBasicBlockRef cut = find_cut(emitter, stretch);
     if (!emitter->cut || LoopxBlockDominates(context->function, emitter->cut, cut))
-      emitter->cut = cut; }
- FOR_EACH (stretch, emitter->plan->found.stretches)
-  emitter->leaves_at_cut |= !map_get(&stretch->successors, emitter->cut);
+      emitter->cut = cut;
+  }
+  FOR_EACH (stretch, emitter->plan->found.stretches)
+    emitter->leaves_at_cut |= !map_get(&stretch->successors, emitter->cut);
   FOR_EACH (block, emitter->body.blocks) {
     bool follows = LoopxBlockDominates(context->function, emitter->cut, block);
     if (follows)

@@ -1,5 +1,5 @@
 // What is left of the calls, and when they must stay.
-// RUN: %emit-ir %s | %opt -passes='function(sroa),loopx-enumerator' -S | FileCheck %s
+// RUN: %emit-ir %s | %opt -passes='sroa,loopx-enumerator' -S | FileCheck %s
 struct range {
   int (*move_next)(struct range *);
   long value, last;

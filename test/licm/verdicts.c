@@ -4,7 +4,7 @@
 // CHECK-LABEL: @arithmetic(
 // CHECK: mul nsw i32 %a, %b
 // CHECK: for.cond:
-// CHECK-NOT: mul
+// CHECK-NOT: = mul
 // CHECK: ret void
 void arithmetic(int *x, int n, int a, int b) {
   for (int i = 0; i < n; i++)

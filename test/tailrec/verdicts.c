@@ -43,7 +43,7 @@ int marks(struct node *node, int *last) {
     return 0;
   *last = node->value;
   int below = marks(node->next, last);
-  return below + *last;
+  return below + node->value;
 }
 
 // Another definition may replace a weak partner.

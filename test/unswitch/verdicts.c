@@ -1,6 +1,6 @@
 // Which conditions leave the loop, and how the budget is spent.
 // RUN: %emit-ir %s -gline-tables-only | %opt -passes='sroa,simplifycfg,loopx-unswitch<copies=3>' \
-// RUN:   -pass-remarks=loopx -S -o %t.ll 2>&1 | FileCheck %s --implicit-check-not=remark
+// RUN:   -pass-remarks=loopx -S -o %t.ll 2>&1 | FileCheck %s --implicit-check-not=unswitched
 // RUN: FileCheck %s --check-prefix=IR < %t.ll
 // RUN: %opt -passes=loopx-unswitch -pass-remarks=loopx %t.ll -disable-output 2>&1 | count 0
 

@@ -120,7 +120,7 @@ static Form *address_form(Walk *walk, LLVMValueRef address) {
   LLVMTargetDataRef layout = walk->context->layout;
   LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
   Factors factors = {1};
- uint64_t offset = 0;
+  uint64_t offset = 0;
   unsigned count = LLVMGetNumOperands(address);
   for (unsigned i = 1; i < count; i++) {
     LLVMValueRef index = LLVMGetOperand(address, i);

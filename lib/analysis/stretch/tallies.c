@@ -122,8 +122,8 @@ static void try_tally(Walk *walk, ValueList accesses, LLVMValueRef store) {
     }
   }
   if (!tally.accesses.count)
- return;
-FOR_EACH (known, walk->stretch->tallies)
+    return;
+  FOR_EACH (known, walk->stretch->tallies)
     if (known.accesses.items[0] == tally.accesses.items[0])
       return;
   if (walk->overlap_tests + others.count > MAX_OVERLAP_TESTS || !classify(walk, &tally))

@@ -93,8 +93,8 @@ static void emit_node(const Guard *guard, const Node *node, const Known *known) 
   LLVMValueRef site = test->sites.items[0],
                condition = LLVMBuildFreeze(context->builder, test->condition, "");
   LLVMBasicBlockRef *arms = NEW_ARRAY(context->arena, LLVMBasicBlockRef, test->outcomes.count);
- for (unsigned i = 0; i < test->outcomes.count; i++)
-  arms[i] = new_block(context, "unswitched");
+  for (unsigned i = 0; i < test->outcomes.count; i++)
+    arms[i] = new_block(context, "unswitched");
   if (LLVMIsASwitchInst(site)) {
     LLVMValueRef choice =
         LLVMBuildSwitch(context->builder, condition, arms[0], LLVMGetNumSuccessors(site));
