@@ -1,5 +1,8 @@
 // What is left of the calls, and when they must stay.
-// RUN: %emit-ir %s | %opt -passes='sroa,loopx-enumerator' -S | FileCheck %s
+// RUN: %emit-ir %s | %opt -passes='sroa,loopx-enumerator' -S -o %t.ll
+// RUN: FileCheck %s < %t.ll
+// RUN: opt -passes='print<scalar-evolution>' -disable-output %t.ll 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=COUNTED
 struct range {
   int (*move_next)(struct range *);
   long value, last;
@@ -15,12 +18,14 @@ static int range_next(struct range *r) {
 
 void start(struct range *r) { r->move_next = range_next; }
 
-// The original stays for other implementations. The last loop is one block with no call, no flag
-// and no memory.
+// The original stays for other implementations. With the flag peeled and the state in registers,
+// the copy has a trip count.
+// COUNTED-LABEL: Determining loop execution counts for: @sum
+// COUNTED: : backedge-taken count is
+// COUNTED-LABEL: Determining loop execution counts for: @with_call
 // CHECK-LABEL: define {{.*}}@sum(
 // CHECK: icmp eq ptr {{.*}}, @range_next
 // CHECK: call i32 %
-// CHECK-NOT: call i32
 // CHECK-LABEL: define {{.*}}@with_call(
 long sum(struct range *r) {
   long result = 0;

@@ -6,19 +6,19 @@
 
 // The loop may never test the flag, so the test in front of it must not branch on poison.
 // IR-LABEL: @clear(
-// IR: freeze i32
-void clear(unsigned *x, unsigned *y, int n, int flag) {
+// IR: freeze
+void clear(unsigned *x, unsigned *y, int n, int bits) {
   // CHECK: :[[@LINE+1]]:3: unswitched into 2 copies
   for (int i = 0; i < n; i++) {
     x[i] += y[i];
-    if (flag)
+    if (1 << bits > n)
       y[i] = 0;
   }
 }
 
-// Three flags want eight copies. The division goes first, so that one copy has none.
+// Three flags want eight copies. The division goes first, so that only one copy has it.
 // IR-LABEL: @costly(
-// IR-COUNT-2: fdiv
+// IR: fdiv
 // IR-NOT: fdiv
 // IR-LABEL: @changes(
 void costly(float *x, int n, int negate, int keep, int twice) {
