@@ -11,7 +11,8 @@ write_basic_package_version_file(${staged}/cmake/loopx-version.cmake
                                  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 install(TARGETS loopx DESTINATION lib/${name})
-install(FILES cmake/loopx.cfg DESTINATION lib/${name})
+file(CREATE_LINK libloopx.so ${staged}/loopx.plugin SYMBOLIC)
+install(FILES cmake/loopx.cfg ${staged}/loopx.plugin DESTINATION lib/${name})
 install(FILES include/loopx/loopx.h DESTINATION lib/${name}/include/loopx)
 install(DIRECTORY ${staged}/cmake/ DESTINATION lib/cmake/${name})
 install(FILES cmake/loopx-targets.cmake DESTINATION lib/cmake/${name})
