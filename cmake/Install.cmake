@@ -39,7 +39,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Makes loops faster with the same results, when clang-${LLVM_VERSION_MAJOR} loads it at -O2 or -O3.")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-${LLVM_VERSION_MAJOR})
+# dpkg-shlibdeps misses libLLVM where it reaches it through a link of the development package.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS lld-${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)
