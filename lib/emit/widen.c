@@ -46,6 +46,25 @@ bool is_widenable(LLVMValueRef instruction) {
   return true;
 }
 
+bool is_same_operation(LLVMValueRef model, LLVMValueRef other) {
+  LLVMOpcode opcode = opcode_of(model);
+  if (opcode_of(other) != opcode || LLVMTypeOf(other) != LLVMTypeOf(model) ||
+      !is_widenable(other) || count_inputs(other) != count_inputs(model) ||
+      intrinsic_of(other) != intrinsic_of(model))
+    return false;
+  for (unsigned i = 0; i < count_inputs(model); i++)
+    if (LLVMTypeOf(LLVMGetOperand(other, i)) != LLVMTypeOf(LLVMGetOperand(model, i)))
+      return false;
+  if (LLVMCanValueUseFastMathFlags(model) &&
+      LLVMGetFastMathFlags(other) != LLVMGetFastMathFlags(model))
+    return false;
+  if (opcode == LLVMGetElementPtr)
+    return LLVMGetGEPSourceElementType(other) == LLVMGetGEPSourceElementType(model);
+  return opcode == LLVMICmp   ? LLVMGetICmpPredicate(other) == LLVMGetICmpPredicate(model)
+         : opcode == LLVMFCmp ? LLVMGetFCmpPredicate(other) == LLVMGetFCmpPredicate(model)
+                              : true;
+}
+
 bool input_stays_scalar(LLVMValueRef instruction, unsigned index) {
   unsigned intrinsic = intrinsic_of(instruction);
   return intrinsic && LoopxIsScalarOperand(intrinsic, index);

@@ -15,6 +15,9 @@ bool is_widenable(LLVMValueRef instruction);
 /* The operands that build_like takes: all but a callee. */
 unsigned count_inputs(LLVMValueRef instruction);
 
+/* Whether one widened instruction can stand for both. The model must be widenable. */
+bool is_same_operation(LLVMValueRef model, LLVMValueRef other);
+
 /* Whether that operand must be the same in all lanes, like the exponent of `llvm.powi`. */
 bool input_stays_scalar(LLVMValueRef instruction, unsigned index);
 

@@ -1,6 +1,7 @@
 /* Searches that were unrolled by hand, as libstdc++'s `std::find` is. If the tests are several
    copies of one group, each an element further on, a step is one copy rather than an iteration. */
-#include "analysis/counted.h"
+#include "analysis/distance.h"
+#include "emit/widen.h"
 #include "passes/search/search.h"
 
 #include <stdlib.h>
@@ -22,18 +23,18 @@ static unsigned count_tests_before(const Copies *copies, const Stream *stream) {
 }
 
 static bool is_stream_copy(const Copies *copies, unsigned index) {
-  LoopxFunctionRef function = copies->search->context->function;
+
   const Stream *stream = &copies->search->streams.items[index];
   const Stream *first = &copies->search->streams.items[index % copies->streams_each];
   unsigned copy = index / copies->streams_each;
-  LoopxScevRef difference =
-      LoopxGetMinusScev(function, LoopxGetScev(function, access_pointer(stream->load)),
-                        LoopxGetScev(function, access_pointer(first->load)));
+
   int64_t distance = 0;
   return stream->step == copies->search->streams.items[0].step &&
          LLVMTypeOf(stream->load) == LLVMTypeOf(first->load) &&
-         is_on_spine(copies->search, stream->load) && difference &&
-         get_scev_constant(difference, &distance) && distance == copy * copies->element_step &&
+         is_on_spine(copies->search, stream->load) &&
+         find_constant_distance(copies->search->context, access_pointer(first->load),
+                                access_pointer(stream->load), &distance) &&
+         distance == copy * copies->element_step &&
          count_tests_before(copies, stream) ==
              copy * copies->tests_each + count_tests_before(copies, first);
 }
@@ -57,18 +58,15 @@ static bool is_value_copy(const Copies *copies, LLVMValueRef value, LLVMValueRef
     return false;
   if (kind != FORM_LANES)
     return kind == FORM_UNIFORM && value == first;
-  if (opcode != opcode_of(value) || LLVMTypeOf(value) != LLVMTypeOf(first) || opcode == LLVMPHI ||
-      opcode == LLVMGetElementPtr || depth == MAX_DEPTH ||
-      LLVMGetNumOperands(value) != LLVMGetNumOperands(first))
-    return false;
   if (opcode == LLVMLoad)
     return is_load_copy(copies, value, first, copy);
-  if (opcode == LLVMFCmp && LLVMGetFCmpPredicate(value) != LLVMGetFCmpPredicate(first))
+  bool matches = inverted
+                     ? LLVMIsAICmpInst(value) && inverse_predicate(LLVMGetICmpPredicate(value)) ==
+                                                     LLVMGetICmpPredicate(first)
+                     : is_widenable(first) && is_same_operation(first, value);
+  if (!matches || depth == MAX_DEPTH)
     return false;
-  if (opcode == LLVMICmp && (inverted ? inverse_predicate(LLVMGetICmpPredicate(value))
-                                      : LLVMGetICmpPredicate(value)) != LLVMGetICmpPredicate(first))
-    return false;
-  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
+  for (unsigned i = 0; i < count_inputs(first); i++)
     if (!is_value_copy(copies, LLVMGetOperand(value, i), LLVMGetOperand(first, i), copy, false,
                        depth + 1))
       return false;

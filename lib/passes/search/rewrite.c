@@ -26,9 +26,13 @@ static bool is_known_ahead(Search *search, const Test *test) {
   return test->kind == TEST_COUNT && !form_of(search, test->condition).sources;
 }
 
+static void write_variables(const Rewrite *rewrite, ValueList state) {
+  FOR_EACH (value, state)
+    build_set(rewrite->context, rewrite->variables.items[value_index], value);
+}
+
 static void finish_if(const Rewrite *rewrite, LLVMValueRef condition, ValueList state) {
-  FOR_EACH (variable, rewrite->variables)
-    build_set(rewrite->context, variable, state.items[variable_index]);
+  write_variables(rewrite, state);
   if (!condition) {
     LLVMBuildBr(rewrite->context->builder, rewrite->finish);
     return;
@@ -108,10 +112,11 @@ static LLVMValueRef run_iterations(const Rewrite *rewrite, ValueList *state, LLV
   else
     pass_known_tests(rewrite, &trip);
   /* Computed afresh, the inductions do not tie later code to this loop's registers. */
-  FOR_EACH (variable, rewrite->search->variables)
-    if (variable.role == ROLE_INDUCTION && !variable.form.sources)
-      state->items[variable_index] =
-          build_advance(context, first.items[variable_index], variable.form.step, count);
+  FOR_EACH (value, first) {
+    const Variable *variable = &rewrite->search->variables.items[value_index];
+    if (variable->role == ROLE_INDUCTION && !variable->form.sources)
+      state->items[value_index] = build_advance(context, value, variable->form.step, count);
+  }
   return branch;
 }
 
@@ -124,12 +129,10 @@ static ValueList read_variables(const Rewrite *rewrite) {
 
 static void do_work(const Rewrite *rewrite, ValueList *state, LLVMValueRef count) {
   Context *context = rewrite->context;
-  FOR_EACH (variable, rewrite->variables)
-    build_set(context, variable, state->items[variable_index]);
+  write_variables(rewrite, *state);
   Branch branch = begin_if(context, LLVMBuildIsNotNull(context->builder, count, ""), ODDS_LIKELY);
   mark_done(run_iterations(rewrite, state, count, true));
-  FOR_EACH (variable, rewrite->variables)
-    build_set(context, variable, state->items[variable_index]);
+  write_variables(rewrite, *state);
   end_if(context, &branch);
   *state = read_variables(rewrite);
 }
@@ -184,8 +187,7 @@ static LLVMValueRef build_patience(const Rewrite *rewrite, LLVMValueRef patience
 
 static void search_repeatedly(const Rewrite *rewrite, ValueList state, unsigned prefix) {
   Context *context = rewrite->context;
-  FOR_EACH (variable, rewrite->variables)
-    build_set(context, variable, state.items[variable_index]);
+  write_variables(rewrite, state);
   LLVMValueRef patience_variable =
       build_variable(context, LLVMInt64TypeInContext(context->llvm), constant_i64(context, prefix));
   LLVMBasicBlockRef again = new_block(context, "search.again");
@@ -197,8 +199,7 @@ static void search_repeatedly(const Rewrite *rewrite, ValueList state, unsigned 
   mark_finished(run_iterations(rewrite, &state, patience, false));
   LLVMValueRef skipped = skip_ahead(rewrite, &state);
   build_set(context, patience_variable, build_patience(rewrite, patience, skipped, prefix));
-  FOR_EACH (variable, rewrite->variables)
-    build_set(context, variable, state.items[variable_index]);
+  write_variables(rewrite, state);
   mark_finished(LLVMBuildBr(context->builder, again));
 }
 

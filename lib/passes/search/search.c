@@ -3,6 +3,7 @@
      opt -load-pass-plugin=libloopx.so -passes='sroa,loopx-search<prefix=8>' */
 #include "passes/search/search.h"
 
+#include "analysis/cold.h"
 #include "analysis/counted.h"
 #include "analysis/pragma.h"
 #include "emit/widen.h"
@@ -11,10 +12,7 @@
 #include "support/decision.h"
 
 enum { PREFIX };
-enum { LEAST_TRIPS = 48, MAX_LOOP_SIZE = 80, SCAN_SIZE = 60 };
-
-/* Relative to the function's entry; LLVM's estimate for a path marked unlikely is far below it. */
-static const double COLD_FREQUENCY = 0.002;
+enum { LEAST_TRIPS = 48, MAX_LOOP_SIZE = 80, MAX_SMALL_LOOP_SIZE = 24, SCAN_SIZE = 60 };
 
 /* Vector instructions for one vector of steps. */
 static unsigned vector_cost(const Search *search) {
@@ -69,11 +67,31 @@ static bool events_block_vectorising(const Search *search) {
   return false;
 }
 
-static bool tests_pointers(const Search *search) {
-  FOR_EACH (stream, search->streams)
-    if (LLVMGetTypeKind(LLVMTypeOf(stream.load)) == LLVMPointerTypeKind)
+static bool leads_to_event(const Search *search, const Test *test) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(test->block);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+    LLVMBasicBlockRef successor = LLVMGetSuccessor(branch, i);
+    if (!stays_quiet(search, test->block, successor) &&
+        LoopxLoopContainsBlock(search->loop, successor))
       return true;
+  }
   return false;
+}
+
+/* Without a profile, the test must look like a search: for a key, or, if the event is small, for
+   an element that stands out from a bound or from zero. Most pointers tested are in use. */
+static bool may_be_rare(Search *search, const Test *test) {
+  LLVMValueRef condition = test->condition;
+  if (LLVMIsASwitchInst(condition))
+    return stays_quiet(search, test->block, LLVMGetSwitchDefaultDest(condition));
+  if (test->kind != TEST_LANES || !LLVMIsACmpInst(condition) ||
+      LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(condition, 0))) == LLVMPointerTypeKind)
+    return false;
+  if (LLVMIsAICmpInst(condition) &&
+      LLVMGetICmpPredicate(condition) == (test->stays_if ? LLVMIntNE : LLVMIntEQ))
+    return true;
+  return is_innermost(search->context, search->loop) && search->streams.count == 1 &&
+         loop_size(search->context, search->loop) <= MAX_SMALL_LOOP_SIZE;
 }
 
 static const char *why_events_do_not_pay(Search *search) {
@@ -82,9 +100,11 @@ static const char *why_events_do_not_pay(Search *search) {
     return NULL;
   if (LoopxGetBlockCount(search->context->function, search->header) >= 0)
     return "the profile says that its condition is often true";
-  if (!events_block_vectorising(search) || tests_pointers(search) || share > 0.7)
-    return "nothing says that its condition is rarely true";
-  return NULL;
+  bool is_rare = events_block_vectorising(search) && share < 0.7;
+  FOR_EACH (test, search->tests)
+    is_rare &=
+        test.kind == TEST_COUNT || !leads_to_event(search, &test) || may_be_rare(search, &test);
+  return is_rare ? NULL : "nothing says that its condition is rarely true";
 }
 
 /* Plain loads need less set-up, so they pay sooner; sooner still where the scalar tests are slow.
@@ -112,7 +132,7 @@ static const char *why_it_does_not_pay(Search *search) {
     return "it is too short to search with vectors";
   if (loop_size(context, search->loop) > MAX_LOOP_SIZE)
     return "it is too large to copy for a search";
-  if (LoopxGetBlockFrequency(function, search->preheader) < COLD_FREQUENCY)
+  if (is_cold(context, search->loop))
     return "it is on a cold path";
   int64_t iterations = LoopxGetBlockCount(function, search->header);
   if (iterations >= 0 &&
