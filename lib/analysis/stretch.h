@@ -83,7 +83,7 @@ typedef struct {
   Map successors;     /* From a block to its one successor, where that is known. */
   LIST(Tally) tallies;
   unsigned period;
-  bool follows_a_trip; /* It measures a string that is known to be whole only after one trip. */
+  bool follows_a_trip; /* It can start only once a trip has set its state, or ended its string. */
   bool may_leave;      /* A trip may leave the loop for a reason that no limit foresees. */
 } Stretch;
 

@@ -140,7 +140,8 @@ static Race race_of(Outset *outset, const Limit *limit) {
     value = build_linear(outset, limit->left, constant_i64(outset->context, 1));
     return (Race){LLVMIntEQ, value, build_start(outset, limit->right), 0};
   case LIMIT_DIVISOR:
-    return (Race){LLVMIntSGT, freeze_start(outset, limit->left), LLVMConstNull(type), 0};
+    return (Race){LLVMIntSGT, freeze_start(outset, limit->left),
+                  constant_of(type, integer_bits(type) < 8 ? 0 : outset->narrow_width), 0};
   case LIMIT_MASK:
     value = freeze_start(outset, limit->left);
     value =

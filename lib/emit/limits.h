@@ -9,6 +9,7 @@ typedef struct {
   const Stretch *stretch;
   const Map *is_inside; /* The loop's instructions. */
   const Map *in_tail;   /* Those whose limits need not hold in a stretch's last trip. */
+  int64_t narrow_width; /* A divisor up to this makes stretches too short to pay. */
   Map state;            /* From each phi of the header to its value now. */
   Map starts;
 } Outset;

@@ -6,8 +6,14 @@
 #include "emit/tally.h"
 #include "loopx/glue/edit.h"
 
-/* The score is in trips saved. A stretch earns its length less what it costs to set up. */
-enum { FIRST_SCORE = 40, STRETCH_COST = 6, SINGLE_TRIP_COST = 1 };
+/* The score is in trips saved. A stretch earns its length less what it costs to set up. An
+   iterator's first segments say little about the later ones, so it starts with more. */
+enum {
+  FIRST_SCORE = MAX_PERIOD,
+  ITERATOR_FIRST_SCORE = 96,
+  STRETCH_COST = 10,
+  SINGLE_TRIP_COST = 1
+};
 
 typedef struct {
   Context *context;
@@ -264,7 +270,13 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch,
                                       LLVMBasicBlockRef miss) {
   Context *context = emitter->context;
   LLVMBuilderRef builder = context->builder;
-  Outset outset = {context, stretch, &emitter->is_inside, &emitter->in_tail, {0}, {0}};
+  Outset outset = {context,
+                   stretch,
+                   &emitter->is_inside,
+                   &emitter->in_tail,
+                   emitter->plan->keeps_score ? STRETCH_COST / 2 : 0,
+                   {0},
+                   {0}};
   FOR_EACH (phi, emitter->body.phis)
     map_put(context->arena, &outset.state, phi, emitter->state.items[phi_index]);
   LLVMValueRef one = constant_i64(context, 1), period = constant_i64(context, stretch->period);
@@ -397,7 +409,8 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
     leave_unless(&emitter, is_long, state);
   if (plan->found.stretches.items[0]->follows_a_trip)
     copy_trip(&emitter.body, &state, NULL);
-  LIST_PUSH(context->arena, state, constant_i64(context, FIRST_SCORE));
+  LIST_PUSH(context->arena, state,
+            constant_i64(context, is_long ? FIRST_SCORE : ITERATOR_FIRST_SCORE));
   Repeat again = begin_repeat(context, &state);
   emitter.score = state.items[--state.count];
   emitter.state = state;
@@ -419,7 +432,10 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
               !plan->runs_once && needs_single_trips(&emitter) ? single : emitter.give_up);
   FOR_EACH (instruction, emitter.replaced)
     LLVMInstructionEraseFromParent(instruction);
-  mark_done(latch);
+  if (plan->leaves_original_open)
+    LoopxAddLoopOption(latch, STRETCHED_MARK, -1);
+  else
+    mark_done(latch);
   return first;
 }
 

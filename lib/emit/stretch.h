@@ -15,7 +15,10 @@ typedef struct {
   unsigned least_trips; /* A loop known on entry to be shorter stays in the original. */
   bool keeps_score;     /* Whether short stretches and single trips lead back to the original. */
   bool runs_once;       /* After one stretch, the original does whatever is left. */
+  bool leaves_original_open; /* To other passes; it gets STRETCHED_MARK alone. */
 } StretchPlan;
+
+#define STRETCHED_MARK "loopx.split"
 
 /* Returns the header of the first stretch's loop. */
 LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const StretchPlan *plan);

@@ -58,7 +58,8 @@ static const char *describe_seam(const Stretch *stretch, const StretchGain *gain
 
 static bool split_loop(Context *context, LoopxLoopRef loop) {
   unsigned size = loop_size(context, loop);
-  if (!may_have_seam(context, loop) ||
+  int64_t mark;
+  if (!may_have_seam(context, loop) || LoopxGetLoopOption(loop, STRETCHED_MARK, &mark) ||
       (context->weigh_cost && LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1))
     return false;
   if (size > MAX_SIZE)
@@ -83,6 +84,8 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
                                           (!gain.has_iterator && found.stretches.count > most)))))
       break;
     LIST_PUSH(context->arena, plan.found.stretches, stretch);
+    /* With a small divisor the original runs, and loopx-strength can still help it. */
+    plan.leaves_original_open |= gain.drops_division;
     seam = seam ? seam : describe_seam(stretch, &gain);
     changes |= stretch->period > 1 ? CHANGE_UNROLL : 0;
   }

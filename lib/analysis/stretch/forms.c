@@ -5,7 +5,7 @@
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
 
-enum { MAX_STEP = 1 << 24, MAX_OPERANDS = 8 };
+enum { MAX_STEP_BITS = 48, WIDEST_RING = 1 << 24, MAX_OPERANDS = 8 };
 
 Form *new_form(Walk *walk, FormKind kind) {
   Form *form = NEW(walk->context->arena, Form);
@@ -104,7 +104,7 @@ static Form *sum_form(Walk *walk, LLVMValueRef instruction, const Factors factor
       has_origin = false;
   }
   int64_t wrapped = wrapped_to(walk, instruction, step);
-  if (wrapped < -MAX_STEP || wrapped > MAX_STEP)
+  if (wrapped / (INT64_C(1) << MAX_STEP_BITS))
     return new_form(walk, FORM_OPAQUE);
   form->kind = kind;
   form->step = kind == FORM_LINEAR ? wrapped : 0;
@@ -163,6 +163,11 @@ static void require_at_least(Walk *walk, LLVMValueRef at, LLVMValueRef value, bo
                           .right = constant_of(LLVMTypeOf(value), least)});
 }
 
+static void require_no_wrap(Walk *walk, LLVMValueRef at, LLVMValueRef value, bool is_signed) {
+  require_at_least(walk, at, value, is_signed,
+                   is_signed ? INT64_MIN >> (64 - bits_of(walk, value)) : 0);
+}
+
 static Form *cast_form(Walk *walk, LLVMValueRef cast) {
   LLVMValueRef source = LLVMGetOperand(cast, 0);
   unsigned from = bits_of(walk, source), to = bits_of(walk, cast);
@@ -170,9 +175,10 @@ static Form *cast_form(Walk *walk, LLVMValueRef cast) {
     return general_form(walk, cast);
   Form *form = sum_form(walk, cast, (Factors){1}, 0);
   form->narrowed |= form->origin && to < bits_of(walk, form->origin);
+  if (form->step && to > from && opcode_of(cast) == LLVMPtrToInt)
+    return new_form(walk, FORM_OPAQUE);
   if (form->step && to > from) {
-    bool is_signed = opcode_of(cast) == LLVMSExt;
-    require_at_least(walk, cast, source, is_signed, is_signed ? INT64_MIN >> (64 - from) : 0);
+    require_no_wrap(walk, cast, source, opcode_of(cast) == LLVMSExt);
     form->straightened |= from == 8 && LLVMIsATruncInst(source);
   }
   return form;
@@ -259,7 +265,16 @@ static Form *row_form(Walk *walk, const Division *division) {
     form->of_state = !division->is_quotient;
   }
   /* A wide mask is how LLVM spells a zero extension. */
-  form->straightened |= division->constant <= MAX_STEP;
+  form->straightened |= division->constant <= WIDEST_RING;
+  return form;
+}
+
+/* Whole rows a trip: the difference of two pointers, or LLVM's spelling of a sign extension. */
+static Form *exact_shift_form(Walk *walk, const Division *division) {
+  Form *form = new_form(walk, FORM_LINEAR);
+  form->step = walk_value(walk, division->dividend)->step / division->constant;
+  form->of_state = true;
+  require_no_wrap(walk, division->at, division->dividend, division->is_signed);
   return form;
 }
 
@@ -286,12 +301,15 @@ static Form *division_form(Walk *walk, LLVMValueRef at) {
   } else if (is_shift) {
     return general_form(walk, at);
   }
+  if (is_shift && walk_value(walk, division.dividend)->step &&
+      walk_value(walk, division.dividend)->step % division.constant == 0)
+    return exact_shift_form(walk, &division);
   if (!walk->splits && !division.is_mask && !division.constant &&
       !walk_value(walk, division.dividend)->step) {
     add_limit(walk, (Limit){.kind = LIMIT_DIVISOR, .at = at, .left = division.width});
     return new_form(walk, FORM_LINEAR);
   }
-  bool is_extension = opcode == LLVMAnd && division.constant > MAX_STEP;
+  bool is_extension = opcode == LLVMAnd && division.constant > WIDEST_RING;
   return walk->splits || is_extension ? row_form(walk, &division) : general_form(walk, at);
 }
 

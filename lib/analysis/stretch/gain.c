@@ -18,6 +18,7 @@ static bool is_combining(LLVMValueRef instruction) {
   case LLVMPHI:
   case LLVMSelect:
   case LLVMICmp:
+  case LLVMFCmp:
     return true;
   default:
     return is_intrinsic(instruction, "llvm.smin") || is_intrinsic(instruction, "llvm.smax") ||
@@ -29,7 +30,8 @@ static bool is_combining(LLVMValueRef instruction) {
 static bool only_accumulates(LoopxLoopRef loop, LLVMValueRef value, unsigned depth) {
   for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (!defined_in_loop(loop, user) ||
+    bool is_tally = LLVMIsAStoreInst(user) && !defined_in_loop(loop, access_pointer(user));
+    if (!defined_in_loop(loop, user) || is_tally ||
         (LLVMIsAPHINode(user) && LLVMGetInstructionParent(user) == LoopxGetLoopHeader(loop)))
       continue;
     if (!is_combining(user) || (depth < MAX_CHAIN && !only_accumulates(loop, user, depth + 1)))

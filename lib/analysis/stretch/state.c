@@ -33,13 +33,16 @@ static bool is_made_from(Walk *walk, LLVMValueRef value, LLVMValueRef part, unsi
   return false;
 }
 
+/* For a load, a null value asks whether the loop stores there at all. */
 bool updates_state(Walk *walk, LLVMValueRef value, LLVMValueRef state) {
   if (LLVMIsAPHINode(state))
     return is_made_from(walk, next_of(walk->loop, state), value, 0);
+  if (!LLVMIsALoadInst(state))
+    return false;
   FOR_EACH (block, walk->blocks)
     FOR_EACH_INSTRUCTION (store, block)
       if (LLVMIsAStoreInst(store) && relate_places(walk->context, store, state) == PLACES_SAME &&
-          is_made_from(walk, LLVMGetOperand(store, 0), value, 0))
+          (!value || is_made_from(walk, LLVMGetOperand(store, 0), value, 0)))
         return true;
   return false;
 }
@@ -100,7 +103,7 @@ Form *state_form(Walk *walk, LLVMValueRef state) {
   if (guess->kind == GUESS_STEPS) {
     form->step = guess->step;
     form->origin = state;
-    form->of_state = LLVMIsAPHINode(state) || guess->step;
+    form->of_state = LLVMIsAPHINode(state) || updates_state(walk, NULL, state);
   } else {
     form->constant = guess->pinned;
     add_limit(walk, (Limit){.kind = LIMIT_STATE,
@@ -198,11 +201,15 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
   if (guess->kind == GUESS_NOTHING || guess->kind == GUESS_CYCLES)
     return;
   bool steps = next->kind == FORM_LINEAR && next->origin == state && !next->narrowed;
-  /* LLVM keeps in a phi a copy of what it has stored to a counter in memory. */
+  /* LLVM carries in a phi what the trip before has loaded or stored. */
   bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) &&
-                 LLVMIsALoadInst(next->origin) && (next->step || walk->revised);
+                 (LLVMIsALoadInst(next->origin) ||
+                  (!next->of_state && !next->step && !next->constant && !steps));
   int64_t step = follows ? next->step : wrapped_to(walk, state, next->offset);
   steps |= follows;
+  walk->stretch->follows_a_trip |=
+      follows && !walk->splits &&
+      LLVMIsAConstant(incoming_from(state, LoopxGetLoopPreheader(walk->loop)));
   if (follows)
     add_limit(walk,
               (Limit){.kind = LIMIT_FOLLOWS, .at = state, .left = state, .right = next_value});
