@@ -4,6 +4,7 @@
 #include "analysis/stretch/walk.h"
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
+#include "loopx/glue/scev.h"
 
 enum { MAX_STEP_BITS = 48, WIDEST_RING = 1 << 24, MAX_OPERANDS = 8 };
 
@@ -153,14 +154,25 @@ static Form *product_form(Walk *walk, LLVMValueRef product) {
   return general_form(walk, product);
 }
 
+static bool is_proved_at_least(Walk *walk, LLVMValueRef value, bool is_signed, int64_t least) {
+  LoopxFunctionRef function = walk->context->function;
+  LoopxScevRef evolution = LoopxGetScev(function, value);
+  return LoopxGetScevLoop(evolution) == walk->loop && LoopxScevHasNoWrap(evolution, is_signed) &&
+         (is_signed ? LoopxIsKnownPredicate(
+                          function, LLVMIntSGE, evolution,
+                          LoopxGetConstantScev(function, LLVMTypeOf(value), least), NULL)
+                    : walk_value(walk, value)->step > 0);
+}
+
 /* "At least `least`" is a limit in both directions, since it fails where the value wraps. */
 static void require_at_least(Walk *walk, LLVMValueRef at, LLVMValueRef value, bool is_signed,
                              int64_t least) {
-  add_limit(walk, (Limit){.kind = LIMIT_NO_WRAP,
-                          .at = at,
-                          .predicate = is_signed ? LLVMIntSGE : LLVMIntUGE,
-                          .left = value,
-                          .right = constant_of(LLVMTypeOf(value), least)});
+  if (!is_proved_at_least(walk, value, is_signed, least))
+    add_limit(walk, (Limit){.kind = LIMIT_NO_WRAP,
+                            .at = at,
+                            .predicate = is_signed ? LLVMIntSGE : LLVMIntUGE,
+                            .left = value,
+                            .right = constant_of(LLVMTypeOf(value), least)});
 }
 
 static void require_no_wrap(Walk *walk, LLVMValueRef at, LLVMValueRef value, bool is_signed) {

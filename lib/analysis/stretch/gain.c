@@ -19,6 +19,7 @@ static bool is_combining(LLVMValueRef instruction) {
   case LLVMSelect:
   case LLVMICmp:
   case LLVMFCmp:
+  case LLVMBr:
     return true;
   default:
     return is_intrinsic(instruction, "llvm.smin") || is_intrinsic(instruction, "llvm.smax") ||
@@ -106,6 +107,8 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
     FOR_EACH_INSTRUCTION (instruction, block) {
       if (LLVMIsATerminatorInst(instruction))
         weigh_branch(context, loop, stretch, instruction, &gain);
+      if (LLVMIsALoadInst(instruction) && is_linear_in(stretch, instruction))
+        gain.frees_access |= form_in(stretch, access_pointer(instruction))->straightened;
       if (is_annotation(instruction) || is_linear_in(stretch, instruction) ||
           LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction) ||
           LLVMIsASwitchInst(instruction))
