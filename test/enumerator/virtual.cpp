@@ -1,6 +1,6 @@
 // Virtual calls are inlined for each visible class. Whether the loop ends, breaks, or is unwound
 // by the body or by the enumerator, dispose runs once and sees the state reached by then.
-// RUN: %same-results --passes=loopx-enumerator %s %t | FileCheck %s
+// RUN: %same-results --passes=loopx-enumerator %s %t | FileCheck %s --check-prefixes=CHECK,NAMED
 // RUN: %same-results %s %t | FileCheck %s
 #include "case.h"
 
@@ -40,7 +40,7 @@ struct Finally {
 KERNEL long sum(Enumerator &e, long limit) {
   Finally finally{e};
   long result = 0;
-  // CHECK: :[[@LINE+1]]:{{.*}} inlined 2 implementations
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} inlined 2 implementations
   while (e.move_next()) {
     result += e.current();
     if (result == limit)
@@ -51,8 +51,26 @@ KERNEL long sum(Enumerator &e, long limit) {
   return result;
 }
 
+// The object is loaded anew for each call, and the body may put another in its place.
+struct Owner {
+  Enumerator *e, *spare;
+  KERNEL long sum() {
+    long result = 0;
+    // NAMED-DAG: :[[@LINE+1]]:{{.*}} inlined 2 implementations
+    while (e->move_next())
+      if ((result += e->current()) == 6)
+        e = spare;
+    return result;
+  }
+};
+
 int main() {
   const long sizes[] = {0, 1, 2, 3, 10, 14, 1000};
+  for (long last : sizes) {
+    Range range(last, -1);
+    Squares squares(last, -1);
+    printf("%ld\n", Owner{&range, &squares}.sum());
+  }
   for (long last : sizes)
     for (long fail_at : sizes)
       for (long limit : sizes) {

@@ -35,6 +35,15 @@ KERNEL void total(const unsigned *x, int n, unsigned *sum) {
     *sum += x[i];
 }
 
+// The position is stored, perhaps overwritten by the output, and loaded again.
+KERNEL void generate(int *at, int *out, int end) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} under a guard
+  for (*at = 0; *at < end; out++) {
+    int value = ++*at;
+    *out = value + 2;
+  }
+}
+
 KERNEL void scale_above(int *x, int n, int limit, int over, int under) {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} hoisted invariants
   for (int i = 0; i < n; i++)
@@ -63,7 +72,9 @@ int main(void) {
       total((unsigned *)x + 4, n % 20, (unsigned *)x + at);
       scale_above(x, n, 600, 1000, at - 9 ? at - 9 : 1);
       scale_above(x, n, 1 << 30, -2147483647 - 1, -(at % 2));
-      mix(x, 400);
+      generate(x + 110 + at, x + 115, n);
+      mix(x, sizeof *x * 100);
+      mix(x + 110, sizeof *x * 100);
       char text[400] = {0};
       for (int i = 0; i < n; i++)
         text[100 + i] = 1 + source[i] % 127;

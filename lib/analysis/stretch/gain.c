@@ -56,8 +56,7 @@ static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stre
   }
 }
 
-/* Returns whether it walks through memory. */
-static bool weigh_access(Context *context, const Stretch *stretch, LLVMValueRef access,
+static void weigh_access(Context *context, const Stretch *stretch, LLVMValueRef access,
                          StretchGain *gain) {
   const Form *address = form_in(stretch, access_pointer(access));
   int64_t reach =
@@ -66,7 +65,6 @@ static bool weigh_access(Context *context, const Stretch *stretch, LLVMValueRef 
     gain->blocker = "it does not walk through memory in order";
   else
     gain->frees_access |= address->straightened;
-  return address->step || address->kind == FORM_PERIODIC;
 }
 
 static bool has_access(LLVMBasicBlockRef block) {
@@ -95,7 +93,7 @@ static void weigh_branch(Context *context, LoopxLoopRef loop, const Stretch *str
 
 StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *stretch) {
   StretchGain gain = {0};
-  bool walks = false;
+
   FOR_EACH (limit, stretch->limits) {
     gain.has_seam |= limit.kind != LIMIT_EXIT && limit.kind != LIMIT_NO_WRAP &&
                      limit.kind != LIMIT_APART &&
@@ -115,7 +113,7 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
         continue;
       gain.size++;
       if (is_plain_access(instruction))
-        walks |= weigh_access(context, stretch, instruction, &gain);
+        weigh_access(context, stretch, instruction, &gain);
       else if (!LLVMIsAGetElementPtrInst(instruction) &&
                (!is_widenable(instruction) || (is_integer_division(instruction) &&
                                                !LLVMIsAConstant(LLVMGetOperand(instruction, 1)))))
@@ -123,7 +121,6 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
     }
   if (stretch->may_leave)
     gain.blocker = "it may end early";
-  if (!walks && !gain.blocker)
-    gain.blocker = "it does not walk through memory";
+
   return gain;
 }

@@ -25,6 +25,13 @@ bool is_on_path(const Stretch *stretch, LLVMBasicBlockRef block) {
   return false;
 }
 
+bool is_certain_in(const Stretch *stretch, LLVMValueRef instruction) {
+  FOR_EACH (block, stretch->certain)
+    if (block == LLVMGetInstructionParent(instruction))
+      return true;
+  return false;
+}
+
 bool is_live_edge(const Stretch *stretch, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
   LLVMBasicBlockRef only = map_get(&stretch->successors, from);
   return is_on_path(stretch, from) && (!only || only == to);

@@ -168,6 +168,21 @@ static Form *cell_form(Walk *walk, LLVMValueRef reader) {
   return state_form(walk, reader);
 }
 
+/* What the trip itself has stored there, if no later store can have changed it; or null. */
+static LLVMValueRef stored_before(Walk *walk, LLVMValueRef load) {
+  unsigned at = walk->writers.count;
+  while (at && relate_places(walk->context, walk->writers.items[at - 1], load) != PLACES_SAME)
+    at--;
+  LLVMValueRef store = at ? walk->writers.items[at - 1] : NULL;
+  if (!store || !is_certain_in(walk->stretch, store) ||
+      !is_linear_in(walk->stretch, LLVMGetOperand(store, 0)))
+    return NULL;
+  for (Cell cell = {.load = load}; at < walk->writers.count; at++)
+    if (!keep_apart(walk, &cell, walk->writers.items[at], true))
+      return NULL;
+  return LLVMGetOperand(store, 0);
+}
+
 Form *load_form(Walk *walk, LLVMValueRef load) {
   if (!is_uniform(walk_value(walk, access_pointer(load))) || !is_plain_access(load) ||
       !is_scalar(LLVMTypeOf(load)) || LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(load))))
@@ -175,7 +190,8 @@ Form *load_form(Walk *walk, LLVMValueRef load) {
   FOR_EACH (cell, walk->cells)
     if (relate_to_cell(walk, load, cell) == PLACES_SAME)
       return form_like(walk, cell->content);
-  return cell_form(walk, load);
+  LLVMValueRef stored = stored_before(walk, load);
+  return stored ? form_like(walk, stored) : cell_form(walk, load);
 }
 
 Form *length_form(Walk *walk, LLVMValueRef call) {
@@ -204,7 +220,7 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
   /* LLVM carries in a phi what the trip before has loaded or stored. */
   bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) &&
                  (LLVMIsALoadInst(next->origin) ||
-                  (!next->of_state && !next->step && !next->constant && !steps));
+                  (!walk->splits && !next->of_state && !next->step && !next->constant && !steps));
   int64_t step = follows ? next->step : wrapped_to(walk, state, next->offset);
   steps |= follows;
   walk->stretch->follows_a_trip |=

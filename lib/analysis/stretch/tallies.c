@@ -4,13 +4,6 @@
 
 enum { MAX_BLOCKS_BEFORE = 4 };
 
-static bool is_certain(const Stretch *stretch, LLVMValueRef instruction) {
-  FOR_EACH (block, stretch->certain)
-    if (block == LLVMGetInstructionParent(instruction))
-      return true;
-  return false;
-}
-
 static LLVMValueRef only_user(LLVMValueRef value) {
   LLVMUseRef use = LLVMGetFirstUse(value);
   return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
@@ -64,7 +57,7 @@ static bool is_content_on_entry(Walk *walk, LLVMValueRef value, LLVMValueRef sto
 /* Whether `next` is the stored value after the store, and otherwise the phi. */
 static bool follows_store(Walk *walk, LLVMValueRef next, LLVMValueRef phi, LLVMValueRef store) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(store);
-  if (!LLVMIsAPHINode(next) || !is_certain(walk->stretch, next) ||
+  if (!LLVMIsAPHINode(next) || !is_certain_in(walk->stretch, next) ||
       map_get(&walk->stretch->successors, block) != LLVMGetInstructionParent(next))
     return false;
   for (unsigned i = 0; i < LLVMCountIncoming(next); i++)
@@ -90,7 +83,7 @@ static LLVMValueRef find_shadow(Walk *walk, LLVMValueRef store) {
 static bool classify(Walk *walk, Tally *tally) {
   const Stretch *stretch = walk->stretch;
   FOR_EACH (access, tally->accesses)
-    if (LLVMIsAStoreInst(access) && is_certain(stretch, access)) {
+    if (LLVMIsAStoreInst(access) && is_certain_in(stretch, access)) {
       tally->kind = TALLY_ALWAYS_STORED;
       return true;
     }
@@ -104,7 +97,7 @@ static bool classify(Walk *walk, Tally *tally) {
   tally->opcode = updating_opcode(tally->accesses);
   tally->kind = tally->opcode ? TALLY_OF_CHANGES : TALLY_ALWAYS_LOADED;
   return tally->opcode ||
-         (LLVMIsALoadInst(first) && is_certain(stretch, first) && is_compared(first));
+         (LLVMIsALoadInst(first) && is_certain_in(stretch, first) && is_compared(first));
 }
 
 static void try_tally(Walk *walk, ValueList accesses, LLVMValueRef store) {

@@ -17,18 +17,25 @@ static bool is_call(LLVMValueRef instruction) {
          !intrinsic_of(instruction);
 }
 
-static bool loads_through(Context *context, LLVMValueRef instruction, LLVMValueRef holder) {
+static bool reads_object(Context *context, LLVMValueRef instruction, const Method *method) {
   int64_t offset;
-  return LLVMIsALoadInst(instruction) &&
-         LoopxStripOffsets(context->layout, access_pointer(instruction), &offset) == holder;
+  if (!LLVMIsALoadInst(instruction))
+    return false;
+  LLVMValueRef base = LoopxStripOffsets(context->layout, access_pointer(instruction), &offset);
+  if (!method->object_load)
+    return base == method->holder;
+  return LLVMIsALoadInst(base) &&
+         LoopxStripOffsets(context->layout, access_pointer(base), &offset) == method->holder &&
+         offset == method->object_offset;
 }
 
 /* The guard reads the object, so the program must be about to, or have just stepped it. */
-static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, LLVMValueRef holder) {
+static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, const Method *method) {
   FOR_EACH_INSTRUCTION (instruction, LoopxGetLoopHeader(loop)) {
-    if (loads_through(context, instruction, holder))
+    if (reads_object(context, instruction, method))
       return true;
-    if (!LoopxAlwaysContinues(instruction))
+    if (!LoopxAlwaysContinues(instruction) ||
+        (LoopxMayWriteMemory(instruction) && !is_annotation(instruction)))
       break;
   }
   LLVMBasicBlockRef block = LoopxGetLoopPreheader(loop);
@@ -39,7 +46,8 @@ static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, LLVMValueRef
     for (LLVMValueRef at = block ? LLVMGetLastInstruction(block) : NULL; at;
          at = LLVMGetPreviousInstruction(at)) {
       calls += is_call(at) ? 1 + (LLVMIsAConstant(LLVMGetCalledValue(at)) != NULL) : 0;
-      if (loads_through(context, at, holder))
+      calls += method->object_load && LLVMIsAStoreInst(at) ? 2 : 0;
+      if (reads_object(context, at, method))
         return calls <= 1;
     }
     if (!block)
@@ -48,8 +56,10 @@ static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, LLVMValueRef
   return false;
 }
 
-static bool writes_memory(LLVMValueRef function) {
-  FOR_EACH_BLOCK(block, function)
+static bool writes_memory(const Implementation *implementation) {
+  for (unsigned i = 0; i < MAX_METHODS; i++)
+    if (implementation->functions[i])
+      FOR_EACH_BLOCK(block, implementation->functions[i])
   FOR_EACH_INSTRUCTION (instruction, block)
     if (LLVMIsAStoreInst(instruction))
       return true;
@@ -65,7 +75,7 @@ static bool inline_enumerator(Context *context, LoopxLoopRef loop) {
     return decline(context, loop, REASON_NO_GAIN, NULL,
                    "its body costs far more than the calls of its enumerator");
   FOR_EACH (method, enumerator.methods)
-    if (method.holder && !is_in_use_on_entry(context, loop, method.holder))
+    if (method.holder && !is_in_use_on_entry(context, loop, &method))
       return decline(context, loop, REASON_ILLEGAL, NULL,
                      "the enumerator may not exist when the loop is entered");
 
@@ -73,7 +83,7 @@ static bool inline_enumerator(Context *context, LoopxLoopRef loop) {
       find_implementations(context, &enumerator, context->parameters[PARAMETER_SIZE]);
   /* A callback that keeps no state, such as a comparison, is not an enumerator's step. */
   for (unsigned i = implementations.count; context->weigh_cost && i-- > 0;)
-    if (!writes_memory(implementations.items[i].functions[0]))
+    if (!writes_memory(&implementations.items[i]))
       LIST_REMOVE(implementations, i);
   if (!implementations.count)
     return decline(context, loop, REASON_UNSUPPORTED,

@@ -6,14 +6,21 @@
 
 enum { MAX_DEPTH = 4, MAX_CANDIDATES = 64, MAX_TABLE_BYTES = 2048 };
 
-static LLVMValueRef invariant_base(Context *context, LoopxLoopRef loop, LLVMValueRef pointer,
-                                   int64_t *offset) {
-  LLVMValueRef base = LoopxStripOffsets(context->layout, pointer, offset);
-  return defined_in_loop(loop, base) ? NULL : base;
-}
-
 static bool is_pointer_load(LLVMValueRef value) {
   return LLVMIsALoadInst(value) && is_plain_access(value);
+}
+
+static bool find_holder(Context *context, LoopxLoopRef loop, Method *method) {
+  method->holder =
+      LoopxStripOffsets(context->layout, access_pointer(method->key), &method->key_offset);
+  if (!defined_in_loop(loop, method->holder))
+    return true;
+  if (!is_pointer_load(method->holder))
+    return false;
+  method->object_load = method->holder;
+  method->holder = LoopxStripOffsets(context->layout, access_pointer(method->object_load),
+                                     &method->object_offset);
+  return !defined_in_loop(loop, method->holder);
 }
 
 static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, Method *method,
@@ -32,14 +39,16 @@ static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, 
   if (!is_pointer_load(callee))
     return false;
   LLVMValueRef base = LoopxStripOffsets(context->layout, access_pointer(callee), &method->slot);
-  method->kind = defined_in_loop(loop, base) ? CALLEE_IN_TABLE : CALLEE_IN_OBJECT;
+  bool is_object = !defined_in_loop(loop, base) || (base == *object && is_pointer_load(base));
+  method->kind = is_object ? CALLEE_IN_OBJECT : CALLEE_IN_TABLE;
   method->key = method->kind == CALLEE_IN_TABLE ? base : callee;
   if (!is_pointer_load(method->key))
     return false;
-  method->holder = invariant_base(context, loop, access_pointer(method->key), &method->key_offset);
+  if (!find_holder(context, loop, method))
+    return false;
   /* `it->next(it->state)` passes another pointer than the one that holds the methods. */
   *object = method->holder;
-  return method->holder;
+  return true;
 }
 
 static LLVMValueRef deciding_call(LoopxLoopRef loop, LLVMValueRef condition, unsigned depth) {
@@ -74,7 +83,9 @@ bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator
   LLVMValueRef object;
   FOR_EACH (call, instructions)
     if (call != enumerator->methods.items[0].call && enumerator->methods.count < MAX_METHODS &&
-        read_method(context, loop, call, &method, &object) && object == enumerator->object)
+        read_method(context, loop, call, &method, &object) && object == enumerator->object &&
+        method.object_offset == enumerator->methods.items[0].object_offset &&
+        !method.object_load == !enumerator->methods.items[0].object_load)
       LIST_PUSH(context->arena, enumerator->methods, method);
   return true;
 }
@@ -142,15 +153,15 @@ static void search_users(Search *search, LLVMValueRef value, unsigned depth) {
     } else if (LLVMIsAConstant(user)) {
       if (depth < MAX_DEPTH && !LLVMIsAGlobalValue(user))
         search_users(search, user, depth + 1);
-    } else if (method->kind == CALLEE_IN_TABLE || depth) {
+    } else if (method->kind == CALLEE_IN_TABLE) {
       continue;
     } else if (LLVMIsAStoreInst(user)) {
       LLVMValueRef base = LoopxStripOffsets(search->context->layout, access_pointer(user), &offset);
-      if (method->kind == CALLEE_IS_INVARIANT || offset >= method->slot)
-        add_candidate(search, value, base);
+      if (method->kind == CALLEE_IS_INVARIANT || depth || offset >= method->slot)
+        add_candidate(search, search->function, base);
     } else if (!(LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) ||
                LLVMGetCalledValue(user) != value) {
-      add_candidate(search, value, user);
+      add_candidate(search, search->function, user);
     }
   }
 }
@@ -192,6 +203,24 @@ static const Candidate *pick(const Search *search, const Candidate *lead) {
   return is_unique ? only : NULL;
 }
 
+/* Another class may have a method like the first in the same slot, but hardly all of them. */
+static bool fits_all(Context *context, const Enumerator *enumerator, const Candidate *lead) {
+  const Method *first = &enumerator->methods.items[0];
+  int64_t start;
+  LLVMValueRef table = LoopxStripOffsets(context->layout, lead->key, &start);
+  FOR_EACH (method, enumerator->methods) {
+    if (first->kind != CALLEE_IN_TABLE || method.kind != CALLEE_IN_TABLE ||
+        method.key_offset != first->key_offset)
+      continue;
+    LLVMValueRef entry =
+        LoopxReadConstantPointer(context->layout, LLVMGetInitializer(table), start + method.slot);
+    if (!LLVMIsAFunction(entry) ||
+        LLVMGlobalGetValueType(entry) != LLVMGetCalledFunctionType(method.call))
+      return false;
+  }
+  return true;
+}
+
 ImplementationList find_implementations(Context *context, const Enumerator *enumerator,
                                         unsigned max_size) {
   Search searches[MAX_METHODS] = {0};
@@ -213,7 +242,7 @@ ImplementationList find_implementations(Context *context, const Enumerator *enum
       implementation.keys[method_index] = candidate->key;
       implementation.size += function_size(candidate->function);
     }
-    bool is_new = true;
+    bool is_new = fits_all(context, enumerator, &lead);
     FOR_EACH (other, implementations)
       is_new &= memcmp(other.keys, implementation.keys, sizeof other.keys) != 0;
     if (is_new)

@@ -16,8 +16,11 @@ typedef struct {
   } kind;
   LLVMValueRef key;    /* The callee or the table: what a guard compares. */
   LLVMValueRef holder; /* The invariant pointer that the key is loaded through, or null. */
-  int64_t key_offset;  /* From the holder. */
-  int64_t slot;        /* The callee's offset in the object or the table. */
+  /* Where a member or a smart pointer holds the object: its load, and its offset in the holder. */
+  LLVMValueRef object_load;
+  int64_t object_offset;
+  int64_t key_offset; /* In the object. */
+  int64_t slot;       /* The callee's offset in the object or the table. */
 } Method;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "analysis/places.h"
 #include "emit/body.h"
 #include "emit/build.h"
+#include "emit/hoist.h"
 #include "loopx/glue/calls.h"
 #include "version/copies.h"
 
@@ -16,14 +17,22 @@ typedef struct {
   LIST(Site) sites;
 } Version;
 
+static LLVMValueRef build_field(Context *context, LLVMValueRef base, int64_t offset,
+                                LLVMValueRef model) {
+  LLVMValueRef address = build_offset(context, base, constant_i64(context, offset));
+  LLVMValueRef field = LLVMBuildLoad2(context->builder, LLVMTypeOf(model), address, "");
+  LLVMSetAlignment(field, LLVMGetAlignment(model));
+  return field;
+}
+
 static LLVMValueRef build_key(Context *context, const Method *method) {
   if (!method->holder)
     return method->key;
-  LLVMValueRef address =
-      build_offset(context, method->holder, constant_i64(context, method->key_offset));
-  LLVMValueRef key = LLVMBuildLoad2(context->builder, LLVMTypeOf(method->key), address, "");
-  LLVMSetAlignment(key, LLVMGetAlignment(method->key));
-  return key;
+  LLVMValueRef object =
+      method->object_load
+          ? build_field(context, method->holder, method->object_offset, method->object_load)
+          : method->holder;
+  return build_field(context, object, method->key_offset, method->key);
 }
 
 /* The object's other methods are read only once the first has told its type. */
@@ -56,6 +65,20 @@ static LoopxLoopRef loop_of(Context *context, const Version *version) {
   return loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) ? loop : NULL;
 }
 
+static bool is_undisturbed(Context *context, LoopxLoopRef loop, ValueList writers,
+                           LLVMValueRef value) {
+  int64_t offset;
+  for (; defined_in_loop(loop, value);
+       value = LoopxStripOffsets(context->layout, access_pointer(value), &offset)) {
+    if (!LLVMIsALoadInst(value))
+      return false;
+    FOR_EACH (writer, writers)
+      if (may_overwrite(context, writer, value))
+        return false;
+  }
+  return true;
+}
+
 /* By induction: while the keys are as the guard found them, the indirect calls do not run. */
 static bool keys_stay(Context *context, LoopxLoopRef loop, const Version *version) {
   ValueList writers = {0}, instructions = loop_instructions(context, loop);
@@ -68,11 +91,8 @@ static bool keys_stay(Context *context, LoopxLoopRef loop, const Version *versio
   }
   FOR_EACH (site, version->sites) {
     LLVMValueRef test = LoopxGetWatchedValue(context->function, site.test);
-    LLVMValueRef key = test ? LLVMGetOperand(test, 0) : NULL;
-    FOR_EACH (writer, writers)
-      if (key && defined_in_loop(loop, key) &&
-          (!LLVMIsALoadInst(key) || may_overwrite(context, writer, key)))
-        return false;
+    if (test && !is_undisturbed(context, loop, writers, LLVMGetOperand(test, 0)))
+      return false;
   }
   return true;
 }
@@ -88,6 +108,12 @@ static void settle(Context *context, const Version *version) {
   }
   refresh_function(context, NULL);
   loop = loop_of(context, version);
+  if (loop && LoopxIsLoopSimplified(loop)) {
+    Invariants invariants = find_invariants(context, loop, false);
+    hoist_invariants(context, loop, &invariants);
+    refresh_function(context, "early-cse");
+    loop = loop_of(context, version);
+  }
   if (loop && LoopxIsLoopSimplified(loop)) {
     peel_flags(context, loop);
     refresh_function(context, NULL);
