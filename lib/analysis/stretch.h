@@ -104,6 +104,7 @@ Stretch *find_whole_stretch(Context *context, LoopxLoopRef loop, const Map *know
 /* A value from outside the loop is linear; one that the stretch has no use for gives null. */
 const Form *form_in(const Stretch *stretch, LLVMValueRef value);
 bool is_linear_in(const Stretch *stretch, LLVMValueRef value);
+bool is_certain_in(const Stretch *stretch, LLVMValueRef instruction);
 bool is_on_path(const Stretch *stretch, LLVMBasicBlockRef block);
 
 /* The step of a header's phi that every trip advances by a constant, or 0. */

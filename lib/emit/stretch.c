@@ -282,9 +282,13 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch,
   LLVMValueRef one = constant_i64(context, 1), period = constant_i64(context, stretch->period);
   LLVMValueRef rounds =
       LLVMBuildAdd(builder, build_last_trip(&outset, miss, emitter->give_up), one, "");
-  if (stretch->period > 1) {
+  unsigned least =
+      MAX(stretch->period, emitter->plan->runs_once ? emitter->plan->least_trips / 2 : 0);
+  if (least > 1) {
     LLVMBasicBlockRef whole = new_block(context, "whole");
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntUGE, rounds, period, ""), whole, miss);
+    LLVMBuildCondBr(builder,
+                    LLVMBuildICmp(builder, LLVMIntUGE, rounds, constant_i64(context, least), ""),
+                    whole, miss);
     build_at_end(context, whole);
     rounds = LLVMBuildUDiv(builder, rounds, period, "");
   }
@@ -319,6 +323,10 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch,
   LLVMValueRef latch =
       end_repeat(context, &repeat, state, LLVMBuildICmp(builder, LLVMIntNE, next, rounds, ""));
   LLVMSetMetadata(latch, loop_kind(context), emitter->loop_options);
+  /* These keep LLVM from multiplying code that seldom runs. */
+  LoopxAddLoopOption(latch, "llvm.loop.unroll.runtime.disable", -1);
+  if (emitter->plan->has_short_edges && stretch != emitter->plan->found.stretches.items[0])
+    LoopxAddLoopOption(latch, "llvm.loop.interleave.count", 1);
   FOR_EACH (open, emitter->tallies) {
     if (open.tally->shadow)
       build_set(context, open.variable,

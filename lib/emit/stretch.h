@@ -15,6 +15,7 @@ typedef struct {
   unsigned least_trips; /* A loop known on entry to be shorter stays in the original. */
   bool keeps_score;     /* Whether short stretches and single trips lead back to the original. */
   bool runs_once;       /* After one stretch, the original does whatever is left. */
+  bool has_short_edges; /* All stretches but the first are likely to be short. */
   bool leaves_original_open; /* To other passes; it gets STRETCHED_MARK alone. */
 } StretchPlan;
 
@@ -29,6 +30,7 @@ LLVMBasicBlockRef emit_whole_stretch(Context *context, LoopxLoopRef loop, Stretc
 
 /* What the new code needs before a vectoriser sees it. */
 #define STRETCH_CLEAN_UP                                                                           \
-  "mem2reg,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-mssa(licm)"
+  "mem2reg,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-mssa(licm)" \
+  ",loop(loop-idiom,loop-deletion)"
 
 #endif

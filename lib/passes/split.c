@@ -11,7 +11,13 @@
 #include "support/decision.h"
 
 enum { PARAMETER_LOOPS };
-enum { MAX_SIZE = 400, MAX_PAYING_SIZE = 160, MAX_COPIED_SIZE = 120, LEAST_TRIPS = 32 };
+enum {
+  MAX_SIZE = 400,
+  MAX_PAYING_SIZE = 160,
+  MAX_COPIED_SIZE = 120,
+  MAX_SIZE_WITH_CALL = 40,
+  LEAST_TRIPS = 32
+};
 
 /* Cheap, and true of few loops: an index that is divided, masked or clamped, or a comparison of
    integers or pointers that were not loaded, beside the exit test. */
@@ -30,6 +36,15 @@ static bool may_have_seam(Context *context, LoopxLoopRef loop) {
   return comparisons > 1 || LoopxCountLoopBlocks(loop) > 1;
 }
 
+static bool has_call(Context *context, LoopxLoopRef loop) {
+  ValueList instructions = loop_instructions(context, loop);
+  FOR_EACH (instruction, instructions)
+    if ((LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
+        (!intrinsic_of(instruction) || LLVMIsAMemIntrinsic(instruction)))
+      return true;
+  return false;
+}
+
 static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch,
                  const StretchGain *gain) {
   if (gain->size * stretch->period > MAX_PAYING_SIZE)
@@ -40,6 +55,10 @@ static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch,
   if (!gain->frees_access && !gain->has_iterator)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "splitting its range would free no access to memory");
+  /* The call is off the stretch's path, and likely to cost more than the stretch saves. */
+  if (has_call(context, loop) &&
+      (!gain->has_iterator || loop_size(context, loop) > MAX_SIZE_WITH_CALL))
+    return decline(context, loop, REASON_NO_MATCH, NULL, "it has a call");
   if (gain->blocker)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "it would not vectorise if split, since %s", gain->blocker);
@@ -60,7 +79,9 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
   unsigned size = loop_size(context, loop);
   int64_t mark;
   if (!may_have_seam(context, loop) || LoopxGetLoopOption(loop, STRETCHED_MARK, &mark) ||
-      (context->weigh_cost && LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1))
+      (context->weigh_cost &&
+       (size > MAX_PAYING_SIZE ||
+        LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1)))
     return false;
   if (size > MAX_SIZE)
     return decline(context, loop, REASON_NO_MATCH, NULL,
@@ -86,6 +107,7 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
     LIST_PUSH(context->arena, plan.found.stretches, stretch);
     /* With a small divisor the original runs, and loopx-strength can still help it. */
     plan.leaves_original_open |= gain.drops_division;
+    plan.has_short_edges = !gain.has_iterator;
     seam = seam ? seam : describe_seam(stretch, &gain);
     changes |= stretch->period > 1 ? CHANGE_UNROLL : 0;
   }

@@ -1,9 +1,10 @@
 #include "analysis/stretch/gain.h"
 
 #include "analysis/invariant.h"
+#include "analysis/target.h"
 #include "emit/widen.h"
 
-enum { MAX_STRIDE_IN_ELEMENTS = 4, MAX_CHAIN = 6 };
+enum { MAX_STRIDE_IN_ELEMENTS = 4, MAX_CHAIN = 6, FEW_TRIPS = 15 };
 
 static bool is_combining(LLVMValueRef instruction) {
   switch (opcode_of(instruction)) {
@@ -56,15 +57,55 @@ static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stre
   }
 }
 
+/* The bytes of each stride that accesses of this one's kind cover. */
+static int64_t covered_bytes(Context *context, const Stretch *stretch, LLVMValueRef access) {
+  int64_t bytes = 0, step = form_in(stretch, access_pointer(access))->step;
+  FOR_EACH (block, stretch->path)
+    FOR_EACH_INSTRUCTION (other, block)
+      if (opcode_of(other) == opcode_of(access) &&
+          form_in(stretch, access_pointer(other))->step == step)
+        bytes += (int64_t)LLVMStoreSizeOfType(context->layout, access_type(other));
+  return bytes;
+}
+
+static bool branches_on_data(const Stretch *stretch) {
+  FOR_EACH (block, stretch->path) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    const Form *condition = LLVMGetNumSuccessors(terminator) > 1
+                                ? form_in(stretch, LLVMGetOperand(terminator, 0))
+                                : NULL;
+    if (condition && condition->kind == FORM_OPAQUE)
+      return true;
+  }
+  return false;
+}
+
 static void weigh_access(Context *context, const Stretch *stretch, LLVMValueRef access,
                          StretchGain *gain) {
   const Form *address = form_in(stretch, access_pointer(access));
-  int64_t reach =
-      MAX_STRIDE_IN_ELEMENTS * (int64_t)LLVMStoreSizeOfType(context->layout, access_type(access));
-  if (address->kind == FORM_OPAQUE || address->step > reach || address->step < -reach)
+  int64_t size = (int64_t)LLVMStoreSizeOfType(context->layout, access_type(access)),
+          stride = MAX(address->step, -address->step);
+  if (address->kind == FORM_OPAQUE || stride > MAX_STRIDE_IN_ELEMENTS * size ||
+      (stride > size &&
+       covered_bytes(context, stretch, access) * (LLVMIsALoadInst(access) ? 2 : 1) < stride))
     gain->blocker = "it does not walk through memory in order";
   else
     gain->frees_access |= address->straightened;
+  if (stride && !is_certain_in(stretch, access) && branches_on_data(stretch)) {
+    unsigned masked = describe_target(context).masked_bytes;
+    if (!masked || size < masked)
+      gain->blocker = "the target cannot mask its conditional access";
+  }
+}
+
+/* Counters seldom start below zero, so one that climbs to a small constant is soon there. */
+static bool is_soon_reached(const Stretch *stretch, const Limit *limit) {
+  int64_t bound, step = form_in(stretch, limit->left)->step;
+  LLVMIntPredicate predicate = limit->predicate;
+  return (limit->kind == LIMIT_COMPARE || limit->kind == LIMIT_EXIT) && step > 0 &&
+         get_constant(limit->right, &bound) && bound > 0 && bound / step < FEW_TRIPS &&
+         predicate != LLVMIntUGT && predicate != LLVMIntUGE && predicate != LLVMIntSGT &&
+         predicate != LLVMIntSGE;
 }
 
 static bool has_access(LLVMBasicBlockRef block) {
@@ -99,6 +140,8 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
                      limit.kind != LIMIT_APART &&
                      (limit.kind != LIMIT_MASKED_ROW || form_in(stretch, limit.at)->straightened);
     gain.drops_division |= limit.kind == LIMIT_DIVISOR;
+    if (is_soon_reached(stretch, &limit))
+      gain.blocker = "it would run only a few trips";
   }
   weigh_state(context, loop, stretch, &gain);
   FOR_EACH (block, stretch->path)

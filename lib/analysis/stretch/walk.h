@@ -74,7 +74,7 @@ void check_guesses(Walk *walk);
 bool updates_state(Walk *walk, LLVMValueRef value, LLVMValueRef state);
 
 /* paths.c */
-bool is_certain_in(const Stretch *stretch, LLVMValueRef instruction);
+
 bool is_live_edge(const Stretch *stretch, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
 #endif

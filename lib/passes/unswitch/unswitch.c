@@ -89,8 +89,10 @@ static bool unswitch_invariants(Context *context, LoopxLoopRef loop) {
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "its invariant conditions cost too little to copy it for");
   unsigned size = loop_size(context, loop), budget = context->parameters[PARAMETER_BUDGET];
-  Node tree = plan_tree(context, loop, tests,
-                        MIN(context->parameters[PARAMETER_COPIES], 1 + budget / size));
+  unsigned copies = context->parameters[PARAMETER_COPIES];
+  Node tree = plan_tree(context, loop, tests, copies);
+  while (tree.size > size + budget)
+    tree = plan_tree(context, loop, tests, copies = MIN(copies, tree.copies) - 1);
   if (!tree.test)
     return decline(context, loop, context->weigh_cost ? REASON_NO_MATCH : REASON_LIMIT,
                    "raise the parameters of loopx-unswitch",
@@ -147,7 +149,7 @@ static bool unswitch_loop(Context *context, LoopxLoopRef loop) {
 const Pass unswitch_pass = {
     .name = "loopx-unswitch",
     .summary = "Test invariant conditions once, in front of a copy of the loop for each outcome",
-    .parameters = {{"copies", 2, 256, 8}, {"budget", 0, 100000, 400}},
+    .parameters = {{"copies", 2, 256, 8}, {"budget", 0, 100000, 150}},
     .run_on_loop = unswitch_loop,
     .order = INNER_FIRST,
     .clean_up = STRETCH_CLEAN_UP,
