@@ -79,6 +79,9 @@ class Renderer:
         self.declarations: list[str] = []
         self.setup: list[str] = []
         self.letters = ""
+        self.fields = (
+            ""  # Strict aliasing lets structs overlap only whole, and with their own type.
+        )
         self.size_of: dict[str, str] = {}
 
     def chance(self, probability: float) -> bool:
@@ -162,13 +165,13 @@ class Renderer:
             "vla": f"{element} ({pointer})[ld]",
             "rows": f"{element} *{pointer}",
             "vectors": f"struct @{name}_row {pointer}",
-            "fields": f"struct @{name}_item {pointer}",
+            "fields": f"struct @item {pointer}",
         }.get(layout, f"{element} {pointer}")
         if layout == "vectors":
             self.declarations.append(f"struct @{name}_row {{ {element} *begin, *end, *limit; }};")
-        if layout == "fields":
-            fields = self.random.choice(["x, y", "x, y, z", "w, x, y, z"])
-            self.declarations.append(f"struct @{name}_item {{ {element} {fields}; }};")
+        if layout == "fields" and not self.fields:
+            self.fields = self.random.choice(["xy", "xyz", "wxyz"])
+            self.declarations.append(f"struct @item {{ {element} {', '.join(self.fields)}; }};")
         self.parameters.append(Parameter(name, declarator, f"array({len(self.letters) - 1})"))
 
     def lay_out(self, body: str, name: str) -> str:
@@ -178,6 +181,8 @@ class Renderer:
         shape = first[1].split(", ") if first else [""]
         is_pointer = re.search(rf"\b{name}\b(?!\[)|&{name}\b", body) is not None
         layout = "flat" if name == "X" else self.choose_layout(len(shape), is_pointer)
+        if layout == "fields" and name in "PQ":
+            layout = "flat"
         element = {"X": "int", "P": self.second, "Q": self.second}.get(name, self.element)
         self.add_array(name, element, "x" if name == "X" else LETTERS[element], layout, len(shape))
         field = self.random.choice("xy")
@@ -253,7 +258,7 @@ class Renderer:
             self.declarations.append(f"struct @job {{ {fields} }};")
             self.setup.append("struct @job local, *job = &local;")
             only_ints = all(p.declarator in ("int #", "unsigned #") for p in moved)
-            if output and ("char" in self.element or (in_ints and only_ints)):
+            if output and not self.fields and ("char" in self.element or (in_ints and only_ints)):
                 inside = f"((size_t){output.argument} + pick(0, 90)) & -_Alignof(struct @job)"
                 self.setup.append(f"if (!pick(0, 2)) job = (struct @job *)({inside});")
             self.parameters.append(Parameter("job", "struct @job *#", "job"))
@@ -284,9 +289,10 @@ class Renderer:
         code = re.sub(r"(?<!')\b[TSI]\b", lambda word: types[word[0]], code).replace(
             "@", f"{name}_"
         )
+        overlap_step = 0 if self.restrict else max(len(self.fields), 1)
         entry = (
             f'{{"{name}", {name}_call, "{self.letters}", {{{", ".join(map(str, powers))}}}, '
-            f"{self.largest}, {int(not self.restrict)}, {self.random.getrandbits(31)}}},"
+            f"{self.largest}, {overlap_step}, {self.random.getrandbits(31)}}},"
         )
         return Kernel(name, self.sketch, indent(code), entry)
 

@@ -519,7 +519,7 @@ static void choose_sizes(uint64_t *stream, long limit) {
 
 static bool may_share_memory(int first, int second) {
   char a = call.kernel->arrays[first], b = call.kernel->arrays[second];
-  return first != second && call.kernel->may_overlap && a != 'r' && (a | ' ') == (b | ' ');
+  return first != second && call.kernel->overlap_step && a != 'r' && (a | ' ') == (b | ' ');
 }
 
 static long choose_distance(uint64_t *stream) {
@@ -554,6 +554,7 @@ static void choose_overlap(uint64_t *stream) {
     bool at_edge = kind == 0 && run_reference() && regions[host].low && regions[guest].low;
     call.distance[guest] =
         at_edge ? distance_to_edge(stream, host, guest) : choose_distance(stream);
+    call.distance[guest] -= call.distance[guest] % call.kernel->overlap_step;
     call.home[guest] = host;
     if (below(stream, 5))
       return;

@@ -17,7 +17,7 @@ typedef struct {
   const char *arrays;     /* One letter each. */
   int powers[DIMENSIONS]; /* The work grows as the product of the sizes to these powers. */
   int largest_size;
-  int may_overlap;
+  int overlap_step; /* Arrays may overlap at multiples of this many elements; never if 0. */
   unsigned seed;
 } Kernel;
 
