@@ -323,6 +323,7 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch,
   LLVMValueRef latch =
       end_repeat(context, &repeat, state, LLVMBuildICmp(builder, LLVMIntNE, next, rounds, ""));
   LLVMSetMetadata(latch, loop_kind(context), emitter->loop_options);
+  LoopxAddLoopOption(latch, STRETCHED_MARK, -1);
   /* These keep LLVM from multiplying code that seldom runs. */
   LoopxAddLoopOption(latch, "llvm.loop.unroll.runtime.disable", -1);
   if (emitter->plan->has_short_edges && stretch != emitter->plan->found.stretches.items[0])

@@ -19,6 +19,7 @@ typedef struct {
   bool leaves_original_open; /* To other passes; it gets STRETCHED_MARK alone. */
 } StretchPlan;
 
+/* On each stretch, which has nothing left to split. */
 #define STRETCHED_MARK "loopx.split"
 
 /* Returns the header of the first stretch's loop. */

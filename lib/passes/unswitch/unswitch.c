@@ -14,6 +14,7 @@
 #include "version/copies.h"
 
 enum { PARAMETER_COPIES, PARAMETER_BUDGET };
+enum { MANY_TESTS = 4, VECTORS_A_TRIP = 4 };
 enum {
   MAX_PAYING_SIZE = 160,
   MAX_GUARDED_SIZE = 400,
@@ -79,12 +80,38 @@ static TestList paying_tests(Context *context, LoopxLoopRef loop, TestList tests
   return paying;
 }
 
+/* x86's code generator turns a select of vectors on one scalar into a branch round its arm, and
+   neighbouring selects into one. Four vectors a trip then cost hardly more than a copy would. */
+static bool can_share_branches(Context *context, LoopxLoopRef loop, TestList tests) {
+  int64_t count;
+  FOR_EACH (test, tests)
+    FOR_EACH (site, test.sites)
+      if (!LLVMIsASelectInst(site))
+        return false;
+  return tests.count >= MANY_TESTS && describe_target(context).architecture == ARCHITECTURE_X86 &&
+         !(forbidden_changes(loop) & CHANGE_INTERLEAVE) &&
+         !LoopxGetLoopOption(loop, "llvm.loop.interleave.count", &count) &&
+         would_vectorise(context, loop, NULL);
+}
+
+static bool share_branches(Context *context, LoopxLoopRef loop, unsigned count) {
+  if (!decide(context, loop, 0, "its %u flags are tested once for every %d vectors", count,
+              VECTORS_A_TRIP))
+    return false;
+  LLVMValueRef latch = LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop));
+  LoopxAddLoopOption(latch, "llvm.loop.interleave.count", VECTORS_A_TRIP);
+  LoopxAddLoopOption(latch, UNSWITCHED_MARK, -1);
+  return true;
+}
+
 static bool unswitch_invariants(Context *context, LoopxLoopRef loop) {
   Invariants invariants = find_invariants(context, loop, false);
   TestList tests = find_tests(context, loop, &invariants);
   if (!tests.count)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "none of its conditions is the same in every trip");
+  if (context->weigh_cost && can_share_branches(context, loop, tests))
+    return share_branches(context, loop, tests.count);
   if (context->weigh_cost && !(tests = paying_tests(context, loop, tests)).count)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "its invariant conditions cost too little to copy it for");
