@@ -2,6 +2,7 @@
    running the loop as one steady stretch.
 
      opt -load-pass-plugin=libloopx.so -passes='sroa,loopx-licm' */
+#include "analysis/cold.h"
 #include "analysis/counted.h"
 #include "analysis/pragma.h"
 #include "analysis/stretch/gain.h"
@@ -104,7 +105,7 @@ static Stretch *find_guarded(Context *context, LoopxLoopRef loop, const Invarian
   if (gain.blocker)
     decline(context, loop, REASON_NO_MATCH, NULL,
             "it would not vectorise without its invariants, since %s", gain.blocker);
-  return !gain.blocker && llvm_is_stuck(context, loop, stretch, &gain) &&
+  return !gain.blocker && !is_cold(context, loop) && llvm_is_stuck(context, loop, stretch, &gain) &&
                  !(forbidden_changes(loop) & CHANGE_VECTORIZE)
              ? stretch
              : NULL;

@@ -2,6 +2,7 @@
    the end of a row, a test of the counter), and runs what lies between as plain counted loops.
 
      opt -load-pass-plugin=libloopx.so -passes='sroa,loopx-split' */
+#include "analysis/cold.h"
 #include "analysis/counted.h"
 #include "analysis/pragma.h"
 #include "analysis/stretch/gain.h"
@@ -115,6 +116,8 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
   if (!count)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "it has no iterator, wrap or test of its counter to split at");
+  if (context->weigh_cost && is_cold(context, loop))
+    return decline(context, loop, REASON_NO_GAIN, NULL, "it is seldom reached");
   plan.found.is_complete = found.is_complete && count == found.stretches.count;
   if (!pragmas_allow(context, loop, changes) ||
       !decide(context, loop, size * (count + 1) + copied, "split %s, into %u counted loop%s", seam,

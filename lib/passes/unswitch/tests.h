@@ -27,7 +27,4 @@ Node plan_tree(Context *context, LoopxLoopRef loop, TestList tests, unsigned max
 
 void emit_tree(Context *context, LoopxLoopRef loop, const Node *tree);
 
-/* On the copies, so that a second run does not spend the budget again. */
-#define UNSWITCHED_MARK "loopx.unswitched"
-
 #endif

@@ -117,7 +117,7 @@ static void emit_node(const Guard *guard, const Node *node, const Known *known) 
 }
 
 void emit_tree(Context *context, LoopxLoopRef loop, const Node *tree) {
-  LoopxAddLoopOption(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop)), UNSWITCHED_MARK, -1);
+
   Guard guard = guard_begin(context, loop);
   emit_node(&guard, tree, NULL);
 }

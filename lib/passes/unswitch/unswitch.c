@@ -1,6 +1,7 @@
 /* loopx-unswitch: tests a loop's invariant conditions once, in front of a copy for each outcome.
 
      opt -load-pass-plugin=libloopx.so -passes='sroa,loopx-unswitch' */
+#include "analysis/cold.h"
 #include "analysis/counted.h"
 #include "analysis/pragma.h"
 #include "analysis/stretch/gain.h"
@@ -13,8 +14,11 @@
 #include "support/decision.h"
 #include "version/copies.h"
 
+/* On the copies, so that a second run does not spend the budget again. */
+#define UNSWITCHED_MARK "loopx.unswitched"
+
 enum { PARAMETER_COPIES, PARAMETER_BUDGET };
-enum { MANY_TESTS = 4, VECTORS_A_TRIP = 4 };
+enum { MANY_TESTS = 3, VECTORS_A_TRIP = 4 };
 enum {
   MAX_PAYING_SIZE = 160,
   MAX_GUARDED_SIZE = 400,
@@ -84,24 +88,21 @@ static TestList paying_tests(Context *context, LoopxLoopRef loop, TestList tests
    neighbouring selects into one. Four vectors a trip then cost hardly more than a copy would. */
 static bool can_share_branches(Context *context, LoopxLoopRef loop, TestList tests) {
   int64_t count;
+  unsigned selects = 0;
   FOR_EACH (test, tests)
-    FOR_EACH (site, test.sites)
-      if (!LLVMIsASelectInst(site))
-        return false;
-  return tests.count >= MANY_TESTS && describe_target(context).architecture == ARCHITECTURE_X86 &&
+    selects += LLVMIsASelectInst(test.sites.items[0]) != NULL;
+  return selects >= MANY_TESTS && describe_target(context).architecture == ARCHITECTURE_X86 &&
          !(forbidden_changes(loop) & CHANGE_INTERLEAVE) &&
          !LoopxGetLoopOption(loop, "llvm.loop.interleave.count", &count) &&
          would_vectorise(context, loop, NULL);
 }
 
-static bool share_branches(Context *context, LoopxLoopRef loop, unsigned count) {
-  if (!decide(context, loop, 0, "its %u flags are tested once for every %d vectors", count,
-              VECTORS_A_TRIP))
-    return false;
-  LLVMValueRef latch = LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop));
-  LoopxAddLoopOption(latch, "llvm.loop.interleave.count", VECTORS_A_TRIP);
-  LoopxAddLoopOption(latch, UNSWITCHED_MARK, -1);
-  return true;
+static Node plan_within_budget(Context *context, LoopxLoopRef loop, TestList tests) {
+  unsigned copies = context->parameters[PARAMETER_COPIES];
+  Node tree = plan_tree(context, loop, tests, copies);
+  while (tree.size > loop_size(context, loop) + context->parameters[PARAMETER_BUDGET])
+    tree = plan_tree(context, loop, tests, copies = MIN(copies, tree.copies) - 1);
+  return tree;
 }
 
 static bool unswitch_invariants(Context *context, LoopxLoopRef loop) {
@@ -110,25 +111,27 @@ static bool unswitch_invariants(Context *context, LoopxLoopRef loop) {
   if (!tests.count)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "none of its conditions is the same in every trip");
-  if (context->weigh_cost && can_share_branches(context, loop, tests))
-    return share_branches(context, loop, tests.count);
-  if (context->weigh_cost && !(tests = paying_tests(context, loop, tests)).count)
-    return decline(context, loop, REASON_NO_MATCH, NULL,
-                   "its invariant conditions cost too little to copy it for");
-  unsigned size = loop_size(context, loop), budget = context->parameters[PARAMETER_BUDGET];
-  unsigned copies = context->parameters[PARAMETER_COPIES];
-  Node tree = plan_tree(context, loop, tests, copies);
-  while (tree.size > size + budget)
-    tree = plan_tree(context, loop, tests, copies = MIN(copies, tree.copies) - 1);
-  if (!tree.test)
-    return decline(context, loop, context->weigh_cost ? REASON_NO_MATCH : REASON_LIMIT,
-                   "raise the parameters of loopx-unswitch",
-                   "a copy for each outcome would be past the budget for unswitching");
-  if (!decide(context, loop, tree.size - MIN(tree.size, size), "unswitched into %u copies",
-              tree.copies))
+  bool shares = context->weigh_cost && can_share_branches(context, loop, tests);
+  Node tree = plan_within_budget(context, loop,
+                                 context->weigh_cost ? paying_tests(context, loop, tests) : tests);
+  if (!tree.test && !shares)
+    return context->weigh_cost
+               ? decline(context, loop, REASON_NO_MATCH, NULL,
+                         "its invariant conditions cost too little to copy it for")
+               : decline(context, loop, REASON_LIMIT, "raise the parameters of loopx-unswitch",
+                         "a copy for each outcome would be past the budget for unswitching");
+  const char *text = tree.test
+                         ? arena_format(context->arena, "unswitched into %u copies", tree.copies)
+                         : "its flags are tested once for several vectors";
+  if (!decide(context, loop, tree.size - MIN(tree.size, loop_size(context, loop)), "%s", text))
     return false;
+  LLVMValueRef latch = LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop));
+  LoopxAddLoopOption(latch, UNSWITCHED_MARK, -1);
+  if (shares)
+    LoopxAddLoopOption(latch, "llvm.loop.interleave.count", VECTORS_A_TRIP);
   hoist_invariants(context, loop, &invariants);
-  emit_tree(context, loop, &tree);
+  if (tree.test)
+    emit_tree(context, loop, &tree);
   return true;
 }
 
@@ -159,6 +162,7 @@ static bool unswitch_loop(Context *context, LoopxLoopRef loop) {
        LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1))
     return false;
   if (LoopxGetLoopOption(loop, UNSWITCHED_MARK, &mark) ||
+      (context->weigh_cost && is_cold(context, loop)) ||
       !pragmas_allow(context, loop, CHANGE_HOIST))
     return false;
   Stretch *stretch = find_flag_in_memory(context, loop);
