@@ -46,6 +46,22 @@ static bool has_call(Context *context, LoopxLoopRef loop) {
   return false;
 }
 
+/* Whether an edge moves with the loop round this one, as in a convolution's `x + k < width`. */
+static bool has_sliding_edge(Context *context, LoopxLoopRef loop, const Stretch *stretch) {
+  LoopxLoopRef parent = LoopxGetParentLoop(loop);
+  FOR_EACH (limit, stretch->limits) {
+    if (!parent || limit.kind != LIMIT_COMPARE)
+      continue;
+    for (unsigned side = 0; side < 2; side++) {
+      LoopxScevRef start = LoopxGetScev(context->function, side ? limit.left : limit.right);
+      start = LoopxGetScevLoop(start) == loop ? LoopxGetScevOperand(start, 0) : start;
+      if (!LoopxIsScevInvariant(context->function, start, parent))
+        return true;
+    }
+  }
+  return false;
+}
+
 static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch,
                  const StretchGain *gain) {
   if (gain->size * stretch->period > MAX_PAYING_SIZE)
@@ -56,6 +72,9 @@ static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch,
   if (!gain->frees_access && !gain->has_iterator)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "splitting its range would free no access to memory");
+  if (!gain->fills_array && !gain->has_iterator && has_sliding_edge(context, loop, stretch))
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "it sums a window, which gains more from vectorising the loop round it");
   /* The call is off the stretch's path, and likely to cost more than the stretch saves. */
   if (has_call(context, loop) &&
       (!gain->has_iterator || loop_size(context, loop) > MAX_SIZE_WITH_CALL))

@@ -69,3 +69,13 @@ void short_ring(float *out, const float *ring, unsigned at, unsigned mask, unsig
   for (unsigned i = 0; i < n % 16; i++)
     out[i] = ring[(at + i) & mask];
 }
+
+// Legal, but the windows are short and the loop over x is the one to vectorise.
+void window(int *out, const int *in, int n, int radius) {
+  for (int x = 0; x < n; x++) {
+    int sum = 0;
+    for (int k = -radius; k <= radius; k++)
+      sum += in[x + k < 0 ? 0 : x + k];
+    out[x] = sum;
+  }
+}

@@ -91,6 +91,7 @@ static void weigh_access(Context *context, const Stretch *stretch, LLVMValueRef 
     gain->blocker = "it does not walk through memory in order";
   else
     gain->frees_access |= address->straightened;
+  gain->fills_array |= LLVMIsAStoreInst(access) && (stride || address->kind == FORM_PERIODIC);
   if (stride && !is_certain_in(stretch, access) && branches_on_data(stretch)) {
     unsigned masked = describe_target(context).masked_bytes;
     if (!masked || size < masked)

@@ -9,6 +9,7 @@ typedef struct {
   bool has_iterator; /* Some state besides a plain counter moves steadily. */
   bool drops_division;
   bool frees_access;   /* An address became regular, or an access lost its condition. */
+  bool fills_array;    /* It has a store that moves. */
   bool has_seam;       /* Anything is assumed besides that the loop goes on. */
   const char *blocker; /* What would still keep it from being vectorised, or null. */
 } StretchGain;
