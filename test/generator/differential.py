@@ -39,7 +39,7 @@ class Campaign:
             arguments.llvm_bin,
             arguments.plugin.resolve(),
             arguments.timeout,
-            arguments.count_guards,
+            arguments.count_branches,
         )
         self.passes = self.tools.passes()
         self.fired = Counter(dict.fromkeys(self.passes, 0))
@@ -54,7 +54,7 @@ class Campaign:
         self.lock = threading.RLock()
         self.harnesses: dict[Target, Path] = {}
         self.totals: Counter[str] = Counter()
-        self.guards: dict[str, Counter[str]] = {}
+        self.branches: dict[str, Counter[str]] = {}
         self.calls: dict[str, Counter[str]] = {}
 
     def harness(self, setting: Setting) -> Path:
@@ -88,10 +88,10 @@ class Campaign:
         output = job.link_and_run("subject.o", "reference.o", self.harness(job.setting))
         self.count(fired, programs=len(kernels))
         with self.lock:
-            for passed, failed in re.findall(r"^guard (\d+) (\d+)", output, re.M):
+            if job.branches:
                 names = job.setting.passes
-                guards = self.guards.setdefault("several" if names[1:] else names[0], Counter())
-                guards.update(reached=1, passed=int(passed != "0"), failed=int(failed != "0"))
+                branches = self.branches.setdefault("several" if names[1:] else names[0], Counter())
+                branches.update(re.findall(r"^branch (\w+)", output, re.M), all=job.branches)
             results = re.findall(r"^same \S+ (\d+) of (\d+)", output, re.M)
             for kernel, (defined, made) in zip(kernels, results, strict=True):
                 calls = self.calls.setdefault(kernel.sketch.name, Counter())
@@ -212,10 +212,10 @@ class Campaign:
     def report(self) -> None:
         for name, times in sorted(self.fired.items()):
             print(f"{name:20} fired {times:6} times")
-        for name, guards in sorted(self.guards.items()):
+        for name, branches in sorted(self.branches.items()):
             print(
-                f"{name:20} of {guards['reached']} guards reached, {guards['passed']} ever passed "
-                f"and {guards['failed']} ever failed"
+                f"{name:20} of {branches['all']} branches, {branches['both']} went both ways "
+                f"and {branches['one']} one way"
             )
         if self.arguments.verbose:
             for name, calls in sorted(self.calls.items()):
@@ -306,12 +306,12 @@ def parse_arguments() -> argparse.Namespace:
         help="where to keep them",
     )
     add("--timeout", type=float, default=60, help="seconds after which a command hangs")
-    add("--count-guards", action="store_true", help="which way they go, in alone and orders")
+    add("--count-branches", action="store_true", help="of changed kernels, in alone and orders")
     add("--show", action="store_true", help="print the kernels and test nothing")
     add("--verbose", action="store_true", help="report how many calls of each sketch were defined")
     arguments = parser.parse_args()
-    if arguments.count_guards and (arguments.csmith or arguments.programs):
-        parser.error("--count-guards works only on generated kernels")
+    if arguments.count_branches and (arguments.csmith or arguments.programs):
+        parser.error("--count-branches works only on generated kernels")
     return arguments
 
 

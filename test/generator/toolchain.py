@@ -1,6 +1,5 @@
 """Builds and runs programs, and records the commands so that a failure can be repeated."""
 
-import itertools
 import os
 import re
 import shlex
@@ -29,22 +28,24 @@ class Failure(Exception):
     """A command crashed, hung or found a difference."""
 
 
-def report_guards(module: Path) -> None:
-    """Makes each branch to a block that the guard builder named tell the harness its way."""
-    numbers = itertools.count()
+def transformations(record: Path) -> list[tuple[str, str]]:
+    """The pass and the function of each."""
+    remarks = record.read_text() if record.exists() else ""
+    return re.findall(r"^--- !Passed\nPass: +(\S+).*?^Function: +(\S+)", remarks, re.M | re.S)
 
-    def report(branch: re.Match[str]) -> str:
-        condition, taken, other = branch.groups()
-        if not taken.startswith(("fallback", "guarded")) and not other.startswith(
-            ("fallback", "guarded")
-        ):
-            return branch[0]
-        passes_on = int(taken.startswith("guarded") or other.startswith("fallback"))
-        arguments = f"i32 {next(numbers)}, i1 zeroext {condition}, i32 {passes_on}"
-        return f"  call void @count_guard({arguments})\n{branch[0]}"
 
-    text = re.sub(r"  br i1 (%\S+), label %(\S+), label %([^\s,]+)", report, module.read_text())
-    module.write_text(text + "declare void @count_guard(i32, i1 zeroext, i32)\n")
+def report_branches(module: Path, functions: set[str]) -> int:
+    """Makes each branch of these functions tell the harness its way, and returns their number."""
+    lines, count, wanted = [], 0, False
+    for line in module.read_text().splitlines():
+        if definition := re.match(r"define .*?@([\w.]+)\(", line):
+            wanted = definition[1] in functions
+        if wanted and (branch := re.match(r"  br i1 (%\S+),", line)):
+            lines.append(f"  call void @count_branch(i32 {count}, i1 zeroext {branch[1]})")
+            count += 1
+        lines.append(line)
+    module.write_text("\n".join([*lines, "declare void @count_branch(i32, i1 zeroext)\n"]))
+    return count
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Tools:
     search_path: str
     plugin: Path
     timeout: float
-    count_guards: bool
+    count_branches: bool
 
     def find(self, name: str) -> str:
         if not (path := shutil.which(name, path=self.search_path)):
@@ -91,6 +92,7 @@ class Job:
     setting: Setting
     folder: Path
     commands: list[str] = field(default_factory=list)
+    branches: int = 0
 
     def run(self, *command: str | Path, timeout: float | None = None) -> str:
         words = list(map(str, command))
@@ -113,7 +115,7 @@ class Job:
             lines = [
                 line
                 for line in (done.stdout + done.stderr).splitlines()
-                if not line.startswith(("same ", "guard "))
+                if not line.startswith(("same ", "branch "))
             ]
             raise Failure(
                 f"{name} ends with status {done.returncode}: " + "\n".join(lines[:8])[:1500]
@@ -142,8 +144,9 @@ class Job:
                 "subject.ll",
                 "-S",
             )
-            if self.tools.count_guards:
-                report_guards(self.folder / "subject.ll")
+            if self.tools.count_branches:
+                changed = {function for _, function in transformations(record)}
+                self.branches = report_branches(self.folder / "subject.ll", changed)
             self.clang("-c", "subject.ll", "-o", "subject.o")
         else:
             self.clang(
@@ -158,8 +161,7 @@ class Job:
                 "-o",
                 "subject.o",
             )
-        remarks = record.read_text() if record.exists() else ""
-        return Counter(re.findall(r"^--- !Passed\nPass: +(\S+)", remarks, re.M))
+        return Counter(name for name, _ in transformations(record))
 
     def compile_without_loopx(self, source: str | Path) -> None:
         self.clang("-c", source, "-o", "subject.o")

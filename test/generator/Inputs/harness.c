@@ -29,7 +29,7 @@ enum {
   MAX_OBJECTS = 24,
   MAX_VALUES = 4096,
   MAX_DRAWS = 24,
-  MAX_GUARDS = 4096,
+  MAX_BRANCHES = 1 << 16,
   PAGE = 1 << 16, /* The largest in use. */
   SLOT = 1 << 24,
   SPAN = SLOT - 2 * PAGE,
@@ -84,7 +84,7 @@ static struct {
 } run, expected_run;
 
 static Object objects[MAX_OBJECTS];
-static long guard_counts[MAX_GUARDS][2]; /* Passed, failed. */
+static bool ways_taken[MAX_BRANCHES][2];
 static sigjmp_buf escape;
 static volatile sig_atomic_t last_signal;
 
@@ -274,9 +274,9 @@ void keep_real(double value) {
 
 void keep_errno(void) { keep_integer(errno); }
 
-void count_guard(unsigned number, bool condition, int passes_on) {
-  if (number < MAX_GUARDS)
-    guard_counts[number][condition != passes_on]++;
+void count_branch(unsigned number, bool condition) {
+  if (number < MAX_BRANCHES)
+    ways_taken[number][condition] = true;
 }
 
 /* Tracing the reference */
@@ -659,8 +659,8 @@ int main(void) {
   bool passed = true;
   for (int i = 0; reference_kernels[i].name; i++)
     passed &= test_kernel(&reference_kernels[i], &subject_kernels[i]);
-  for (int i = 0; i < MAX_GUARDS; i++)
-    if (guard_counts[i][0] || guard_counts[i][1])
-      printf("guard %ld %ld\n", guard_counts[i][0], guard_counts[i][1]);
+  for (int i = 0; i < MAX_BRANCHES; i++)
+    if (ways_taken[i][0] || ways_taken[i][1])
+      printf("branch %s\n", ways_taken[i][0] && ways_taken[i][1] ? "both" : "one");
   return !passed;
 }
