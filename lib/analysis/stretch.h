@@ -32,7 +32,7 @@ typedef struct {
 
   bool of_state;     /* Computed from the loop's state. */
   bool straightened; /* Linear or periodic only thanks to a limit. */
-  bool is_accessed;  /* An address that every trip uses. */
+  int64_t accessed;  /* The bytes that every trip reads or writes at this address. */
 
   /* The value in trip k is cycle[k % count]; a quotient has that added to its linear part. */
   ValueList cycle;

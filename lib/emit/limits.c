@@ -60,7 +60,7 @@ LLVMValueRef build_linear(Outset *outset, LLVMValueRef value, LLVMValueRef trip)
   if (!is_pointer(value))
     return LLVMBuildAdd(builder, start, distance, "");
   LLVMValueRef address = build_offset(context, start, distance);
-  if (form->is_accessed && LLVMIsAGetElementPtrInst(address))
+  if (form->accessed && LLVMIsAGetElementPtrInst(address))
     LLVMSetIsInBounds(address, true);
   return address;
 }
@@ -182,6 +182,13 @@ static LLVMValueRef build_room(Context *context, const Race *race) {
                        constant_i64(context, rises ? race->step : -race->step), "");
 }
 
+/* The address just past an access is never null. */
+static bool stays_non_null(const Outset *outset, const Limit *limit) {
+  const Form *pointer = form_in(outset->stretch, limit->left);
+  return limit->predicate == LLVMIntNE && LLVMIsAConstantPointerNull(limit->right) &&
+         pointer->step > 0 && pointer->step <= pointer->accessed;
+}
+
 /* A condition is poison only where the loop's own is, and there any outcome will do. */
 LLVMValueRef build_last_trip(Outset *outset, LLVMBasicBlockRef miss, LLVMBasicBlockRef never) {
   Context *context = outset->context;
@@ -190,7 +197,8 @@ LLVMValueRef build_last_trip(Outset *outset, LLVMBasicBlockRef miss, LLVMBasicBl
   FOR_EACH (limit, outset->stretch->limits) {
     Race race = race_of(outset, &limit);
     LLVMValueRef holds = LLVMBuildICmp(builder, race.predicate, race.left, race.right, "");
-    LLVMValueRef room = race.step ? build_room(context, &race) : NULL;
+    LLVMValueRef room =
+        race.step && !(last && stays_non_null(outset, &limit)) ? build_room(context, &race) : NULL;
     bool is_lasting = limit.kind == LIMIT_DIVISOR || limit.kind == LIMIT_MASK;
     if (!is_lasting && map_get(outset->in_tail, limit.at)) {
       room = room ? LLVMBuildAdd(builder, room, constant_i64(context, 1), "")

@@ -2,6 +2,7 @@
 
 #include "emit/body.h"
 #include "emit/build.h"
+#include "emit/length.h"
 #include "emit/limits.h"
 #include "emit/tally.h"
 #include "loopx/glue/edit.h"
@@ -390,27 +391,16 @@ static void emit_single_trip(Emitter *emitter, const Repeat *again) {
   LLVMBuildUnreachable(builder);
 }
 
-static LLVMValueRef build_is_long(Context *context, LoopxLoopRef loop, unsigned least_trips) {
-  TripCount count;
-  if (!least_trips || !find_trip_count(context, loop, &count))
-    return NULL;
-  LLVMValueRef backedges = expand_on_entry(context, loop, count.backedges);
-  build_before(context, loop_entry(loop));
-  backedges = LLVMBuildIntCast2(context->builder, backedges, LLVMInt64TypeInContext(context->llvm),
-                                false, "");
-  return LLVMBuildFreeze(context->builder,
-                         LLVMBuildICmp(context->builder, LLVMIntUGE, backedges,
-                                       constant_i64(context, least_trips - 1), ""),
-                         "");
-}
-
 LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const StretchPlan *plan) {
   Emitter emitter = {
       .context = context, .plan = plan, .loop = loop, .body = read_body(context, loop)};
   LLVMValueRef latch = LLVMGetBasicBlockTerminator(emitter.body.latch);
   emitter.loop_options = LLVMGetMetadata(latch, loop_kind(context));
   find_tail(&emitter);
-  LLVMValueRef is_long = build_is_long(context, loop, plan->least_trips);
+  LLVMValueRef is_long = plan->least_trips ? build_is_long(context, loop, plan->least_trips) : NULL;
+  int64_t first_score = is_long ? FIRST_SCORE : ITERATOR_FIRST_SCORE;
+  if (plan->keeps_score && !is_long)
+    is_long = build_has_long_chain(context, loop, plan->found.stretches, STRETCH_COST);
   make_tail(&emitter);
 
   ValueList state = open_entry(&emitter.body);
@@ -418,8 +408,7 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
     leave_unless(&emitter, is_long, state);
   if (plan->found.stretches.items[0]->follows_a_trip)
     copy_trip(&emitter.body, &state, NULL);
-  LIST_PUSH(context->arena, state,
-            constant_i64(context, is_long ? FIRST_SCORE : ITERATOR_FIRST_SCORE));
+  LIST_PUSH(context->arena, state, constant_i64(context, first_score));
   Repeat again = begin_repeat(context, &state);
   emitter.score = state.items[--state.count];
   emitter.state = state;

@@ -42,7 +42,8 @@ Form *form_like(Walk *walk, LLVMValueRef value) {
   Form *form = arena_copy(walk->context->arena, walk_value(walk, value), sizeof *form);
   form->same_as = value;
   form->cycle = (ValueList){0};
-  form->is_quotient = form->is_accessed = false;
+  form->is_quotient = false;
+  form->accessed = 0;
   return form;
 }
 

@@ -76,8 +76,10 @@ static void walk_block(Walk *walk, LLVMBasicBlockRef block) {
     if (writes || !continues || LoopxMayReadMemory(instruction) ||
         (LLVMIsAPHINode(instruction) && block == walk->blocks.items[0]))
       walk_value(walk, instruction);
-    if (is_plain_access(instruction) && walk->is_certain && !walk->stretch->may_leave)
-      walk_value(walk, access_pointer(instruction))->is_accessed = true;
+    if (is_plain_access(instruction) && is_scalar(access_type(instruction)) && walk->is_certain &&
+        !walk->stretch->may_leave)
+      walk_value(walk, access_pointer(instruction))->accessed =
+          (int64_t)LLVMStoreSizeOfType(walk->context->layout, access_type(instruction));
     if (writes)
       note_writer(walk, instruction);
     walk->stretch->may_leave |= !continues;
