@@ -178,7 +178,7 @@ static void require_at_least(Walk *walk, LLVMValueRef at, LLVMValueRef value, bo
 
 static void require_no_wrap(Walk *walk, LLVMValueRef at, LLVMValueRef value, bool is_signed) {
   require_at_least(walk, at, value, is_signed,
-                   is_signed ? INT64_MIN >> (64 - bits_of(walk, value)) : 0);
+                   is_signed ? INT64_MIN >> (64 - bits_of(walk, value)) % 64 : 0);
 }
 
 static Form *cast_form(Walk *walk, LLVMValueRef cast) {
