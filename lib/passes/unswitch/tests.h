@@ -25,6 +25,9 @@ typedef struct Node {
 /* Takes the tests that save most first, and none that an earlier outcome has made dead. */
 Node plan_tree(Context *context, LoopxLoopRef loop, TestList tests, unsigned max_copies);
 
-void emit_tree(Context *context, LoopxLoopRef loop, const Node *tree);
+/* With `is_long`, a plain copy runs when that is false. With `interleave`, the copies are to
+   take that many vectors a trip. */
+void emit_tree(Context *context, LoopxLoopRef loop, const Node *tree, LLVMValueRef is_long,
+               unsigned interleave);
 
 #endif

@@ -116,8 +116,21 @@ static void emit_node(const Guard *guard, const Node *node, const Known *known) 
   }
 }
 
-void emit_tree(Context *context, LoopxLoopRef loop, const Node *tree) {
-
+void emit_tree(Context *context, LoopxLoopRef loop, const Node *tree, LLVMValueRef is_long,
+               unsigned interleave) {
   Guard guard = guard_begin(context, loop);
+  if (is_long) {
+    LLVMBasicBlockRef few = new_block(context, "few"), many = new_block(context, "many");
+    LLVMBuildCondBr(context->builder, is_long, many, few);
+    build_at_end(context, few);
+    LoopxValueMapRef map = enter_copy(&guard);
+    FOR_EACH (latch, guard.latch_branches)
+      mark_done(LoopxGetMappedValue(map, latch));
+    LoopxDisposeValueMap(map);
+    build_at_end(context, many);
+  }
+  if (interleave)
+    LoopxAddLoopOption(guard.latch_branches.items[0], "llvm.loop.interleave.count",
+                       (int)interleave);
   emit_node(&guard, tree, NULL);
 }

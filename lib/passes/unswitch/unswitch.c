@@ -7,6 +7,7 @@
 #include "analysis/stretch/gain.h"
 #include "analysis/target.h"
 #include "emit/hoist.h"
+#include "emit/length.h"
 #include "emit/stretch.h"
 
 #include "passes/pass.h"
@@ -18,7 +19,7 @@
 #define UNSWITCHED_MARK "loopx.unswitched"
 
 enum { PARAMETER_COPIES, PARAMETER_BUDGET };
-enum { MANY_TESTS = 3, VECTORS_A_TRIP = 4 };
+enum { MANY_TESTS = 3, VECTORS_A_TRIP = 4, LEAST_SHARING_TRIPS = 32 };
 enum {
   MAX_PAYING_SIZE = 160,
   MAX_GUARDED_SIZE = 400,
@@ -123,15 +124,13 @@ static bool unswitch_invariants(Context *context, LoopxLoopRef loop) {
   const char *text = tree.test
                          ? arena_format(context->arena, "unswitched into %u copies", tree.copies)
                          : "its flags are tested once for several vectors";
-  if (!decide(context, loop, tree.size - MIN(tree.size, loop_size(context, loop)), "%s", text))
+  if (!decide(context, loop, tree.size, "%s", text))
     return false;
   LLVMValueRef latch = LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop));
   LoopxAddLoopOption(latch, UNSWITCHED_MARK, -1);
-  if (shares)
-    LoopxAddLoopOption(latch, "llvm.loop.interleave.count", VECTORS_A_TRIP);
   hoist_invariants(context, loop, &invariants);
-  if (tree.test)
-    emit_tree(context, loop, &tree);
+  LLVMValueRef is_long = shares ? build_is_long(context, loop, LEAST_SHARING_TRIPS) : NULL;
+  emit_tree(context, loop, &tree, is_long, shares ? VECTORS_A_TRIP : 0);
   return true;
 }
 
