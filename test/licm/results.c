@@ -44,6 +44,15 @@ KERNEL void generate(int *at, int *out, int end) {
   }
 }
 
+// A factor that is not an integer, and that either store may change.
+KERNEL void rescale(float *x, const float *factor, const unsigned char *n) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} under a guard
+  for (int i = 0; i < *n; i++) {
+    x[i] *= *factor;
+    x[i + 100] = *factor;
+  }
+}
+
 KERNEL void scale_above(int *x, int n, int limit, int over, int under) {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} hoisted invariants
   for (int i = 0; i < n; i++)
@@ -75,6 +84,11 @@ int main(void) {
       generate(x + 110 + at, x + 115, n);
       mix(x, sizeof *x * 100);
       mix(x + 110, sizeof *x * 100);
+      float reals[200];
+      for (int i = 0; i < 200; i++)
+        reals[i] = source[i] / 512.0f;
+      rescale(reals, reals + at, &(unsigned char){n});
+      mix(reals, sizeof reals);
       char text[400] = {0};
       for (int i = 0; i < n; i++)
         text[100 + i] = 1 + source[i] % 127;

@@ -219,6 +219,7 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
   bool steps = next->kind == FORM_LINEAR && next->origin == state && !next->narrowed;
   /* LLVM carries in a phi what the trip before has loaded or stored. */
   bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) &&
+                 is_scalar(LLVMTypeOf(state)) && !is_floating(LLVMTypeOf(state)) &&
                  (LLVMIsALoadInst(next->origin) ||
                   (!walk->splits && !next->of_state && !next->step && !next->constant && !steps));
   int64_t step = follows ? next->step : wrapped_to(walk, state, next->offset);
