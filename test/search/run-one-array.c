@@ -29,7 +29,7 @@ KERNEL long last_above(const int *a, int n, int limit) {
 KERNEL long trim(const char *end) {
   const char *p = end;
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} searches
-  while (p[-1] == 1)
+  while (p[-1] < 5)
     p--;
   return end - p;
 }
@@ -82,6 +82,17 @@ KERNEL long above_index(const int *a, int n) {
   return -1;
 }
 
+// LLVM leaves the return value in a variable of the loop.
+KERNEL size_t needs_escape(const char *p, size_t n) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} at a time
+  for (size_t i = 0; i < n; i++) {
+    char c = p[i];
+    if (c == 7 || c == '\\' || (unsigned char)c > 200)
+      return i;
+  }
+  return n;
+}
+
 // The array holds ones, and a seven at the far end.
 #define ARRAY(T, backwards)                                                                        \
   ({                                                                                               \
@@ -101,6 +112,7 @@ int main(void) {
         note(find_float(ARRAY(float, 0), limits[i], hide(7)));
         note(find_long(ARRAY(long, 0), limits[i], hide(7)));
         note(delimiter(ARRAY(char, 0), limits[i]));
+        note(needs_escape(ARRAY(char, 0), limits[i]));
         note(sorted_until(ARRAY(int, 0), n > 1 ? limits[i] : 0));
       }
       note(find_byte(ARRAY(char, 0), n, hide(9)));

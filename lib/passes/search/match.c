@@ -334,6 +334,10 @@ static bool match_quiet_iterations(Search *search) {
     if (!find_quiet_blocks(search))
       return false;
     find_variables(search);
+    if (!search->has_work && has_work_variable(search) && !search->avoids_assignments) {
+      fresh.avoids_assignments = true;
+      continue;
+    }
     if (search->has_work ? search->has_events : has_work_variable(search))
       return false;
     if (find_tests(search) && (!search->has_work || check_work(search)) && choose_loads(search))

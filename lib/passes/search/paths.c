@@ -53,8 +53,28 @@ static bool leads_to_exit(const Search *search, LLVMBasicBlockRef from, LLVMBasi
          !is_inside(search, LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, constant == 0)));
 }
 
+/* Whether the edge assigns a variable that other edges to the block leave alone. A `return` in a
+   loop often leaves its value so. */
+static bool assigns(const Search *search, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+  FOR_EACH_PHI (phi, search->header) {
+    LLVMValueRef next = incoming_from(phi, search->latch);
+    if (to == search->header || !LLVMIsAPHINode(next) || LLVMGetInstructionParent(next) != to ||
+        incoming_from(next, from) == phi)
+      continue;
+    for (unsigned i = 0; i < LLVMCountIncoming(next); i++)
+      if (LLVMGetIncomingValue(next, i) == phi)
+        return true;
+  }
+  return false;
+}
+
+static bool may_take(const Search *search, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+  return !leads_to_exit(search, from, to) &&
+         !(search->avoids_assignments && assigns(search, from, to));
+}
+
 static bool leads_to_quiet(const Search *search, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
-  return map_get(&search->is_quiet, to) && !leads_to_exit(search, from, to);
+  return map_get(&search->is_quiet, to) && may_take(search, from, to);
 }
 
 bool stays_quiet(const Search *search, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
@@ -104,7 +124,7 @@ bool find_quiet_blocks(Search *search) {
     LIST_PUSH(arena, candidates, block);
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-      if (!leads_to_exit(search, block, LLVMGetSuccessor(branch, i)))
+      if (may_take(search, block, LLVMGetSuccessor(branch, i)))
         map_put(arena, &reached, LLVMGetSuccessor(branch, i), block);
   }
   for (unsigned i = candidates.count; i-- > 0;) {
@@ -118,7 +138,8 @@ bool find_quiet_blocks(Search *search) {
       LIST_INSERT(arena, search->quiet_blocks, 0, block);
     }
   }
-  search->has_events = search->quiet_blocks.count < search->blocks.count;
+  search->has_events =
+      search->avoids_assignments || search->quiet_blocks.count < search->blocks.count;
   find_spine(search);
   return map_get(&search->is_quiet, search->header);
 }

@@ -38,7 +38,7 @@ static void finish_if(const Rewrite *rewrite, LLVMValueRef condition, ValueList 
     return;
   }
   LLVMBasicBlockRef next = new_block(rewrite->context, "search");
-  build_branch(rewrite->context, condition, ODDS_UNKNOWN, rewrite->finish, next);
+  build_branch(rewrite->context, condition, ODDS_LIKELY, rewrite->finish, next);
   build_at_end(rewrite->context, next);
 }
 
@@ -131,7 +131,11 @@ static void do_work(const Rewrite *rewrite, ValueList *state, LLVMValueRef count
   Context *context = rewrite->context;
   write_variables(rewrite, *state);
   Branch branch = begin_if(context, LLVMBuildIsNotNull(context->builder, count, ""), ODDS_LIKELY);
-  mark_done(run_iterations(rewrite, state, count, true));
+  LLVMValueRef latch = run_iterations(rewrite, state, count, true);
+  mark_done(latch);
+  /* One vector a trip keeps up with the scan, in far less code. */
+  LoopxAddLoopOption(latch, "llvm.loop.interleave.count", 1);
+  LoopxAddLoopOption(latch, "llvm.loop.unroll.disable", -1);
   write_variables(rewrite, *state);
   end_if(context, &branch);
   *state = read_variables(rewrite);

@@ -53,12 +53,27 @@ static void leave_if(const Scan *scan, LLVMValueRef condition, Odds odds,
   build_at_end(scan->context, next);
 }
 
+static LLVMValueRef count_zeros(const Scan *scan, LLVMValueRef bits) {
+  LLVMValueRef zero_is_poison = constant_of(LLVMInt1TypeInContext(scan->context->llvm), false);
+  return build_binary_intrinsic(scan->context, "llvm.cttz", bits, zero_is_poison);
+}
+
 /* Lanes after the first event may be undefined to Valgrind. It sees that they do not matter to a
-   plain test of a register, but not to the instructions that LLVM would fold the test into. */
-static void leave_if_any(const Scan *scan, LLVMValueRef bits, Odds odds, LLVMBasicBlockRef target) {
-  bits = build_opaque(scan->context, bits);
-  build_set(scan->context, scan->bits, bits);
-  leave_if(scan, LLVMBuildIsNotNull(scan->builder, bits, ""), odds, target);
+   plain test of a register, but not to the instructions that LLVM would fold the test into. Nor
+   does it if its translation of a long block ends between the test and the branch, so there the
+   test is of the count of zeros, which is wholly defined. */
+static void leave_if_any(const Scan *scan, LLVMValueRef bits, Odds odds, LLVMBasicBlockRef target,
+                         bool is_segment) {
+  enum { LONG_BLOCK = 12 };
+  Context *context = scan->context;
+  bool is_long =
+      is_segment ||
+      scan->search->operations.count * (scan->search->is_proved ? scan->unroll : 1) > LONG_BLOCK;
+  LLVMValueRef tested = build_opaque(context, is_long ? count_zeros(scan, bits) : bits);
+  build_set(context, scan->bits, is_long ? bits : tested);
+  leave_if(scan,
+           LLVMBuildICmp(scan->builder, LLVMIntNE, tested, number(scan, is_long ? 64 : 0), ""),
+           odds, target);
 }
 
 /* Strength reduction would otherwise trace each loop's start back through the loops before it, and
@@ -125,7 +140,7 @@ static void build_plain_scan(const Scan *scan) {
   for (unsigned offset = lanes; offset < stride; offset += lanes)
     events =
         LLVMBuildOr(scan->builder, events, build_plain_events(scan, plus(scan, at, offset)), "");
-  leave_if_any(scan, bits_of(scan, events), ODDS_UNLIKELY, one);
+  leave_if_any(scan, bits_of(scan, events), ODDS_UNLIKELY, one, false);
   at = plus(scan, at, stride);
   build_set(context, scan->at, at);
   mark_finished(build_branch(context, has_room(scan, at, stride), ODDS_LIKELY, many, one));
@@ -134,7 +149,7 @@ static void build_plain_scan(const Scan *scan) {
   at =
       build_lesser(context, build_get(context, scan->at), plus(scan, scan->limit, -(int64_t)lanes));
   build_set(context, scan->at, at);
-  leave_if_any(scan, bits_of(scan, build_plain_events(scan, at)), ODDS_UNKNOWN, scan->found);
+  leave_if_any(scan, bits_of(scan, build_plain_events(scan, at)), ODDS_UNKNOWN, scan->found, false);
   at = plus(scan, at, lanes);
   build_set(context, scan->at, at);
   mark_finished(build_branch(context, has_room(scan, at, 1), ODDS_UNKNOWN, one, scan->done));
@@ -227,7 +242,7 @@ static LLVMValueRef build_segment(const Scan *scan) {
     LLVMValueRef early = events_between(scan, first, INT_MIN, scan->second_order);
     if (early)
       leave_if_any(scan, low_bits(scan, LLVMBuildLShr(builder, bits_of(scan, early), shift, ""), 2),
-                   ODDS_UNLIKELY, scan->found);
+                   ODDS_UNLIKELY, scan->found, true);
     load_block_round(scan, 1, at);
     lane = build_binary_intrinsic(context, "llvm.umax", lane, lane_at(scan, &streams[1], at));
   }
@@ -240,7 +255,7 @@ static LLVMValueRef build_segment(const Scan *scan) {
     LLVMValueRef unused = LLVMBuildSub(builder, number(scan, 64), lanes_as_bits(scan, count), "");
     bits = LLVMBuildAnd(builder, bits, LLVMBuildLShr(builder, number(scan, -1), unused, ""), "");
   }
-  leave_if_any(scan, bits, ODDS_UNKNOWN, scan->found);
+  leave_if_any(scan, bits, ODDS_UNKNOWN, scan->found, true);
   return LLVMBuildAdd(builder, at, count, "");
 }
 
@@ -266,7 +281,7 @@ static LLVMValueRef build_two_halves(const Scan *scan, LLVMValueRef at, LLVMBasi
     LLVMValueRef through = bits_of(scan, compare_lanes(scan, LLVMIntSLE, split));
     bits = LLVMBuildOr(builder, bits, LLVMBuildAnd(builder, bits_of(scan, early), through, ""), "");
   }
-  leave_if_any(scan, bits, ODDS_UNLIKELY, retry);
+  leave_if_any(scan, bits, ODDS_UNLIKELY, retry, false);
   load_block_from(scan, 1, LLVMBuildAdd(builder, at, split, ""), 0);
   return LLVMBuildAnd(builder, bits_of(scan, events_between(scan, at, INT_MIN, INT_MAX)),
                       LLVMBuildNot(builder, bits_of(scan, before), ""), "");
@@ -284,14 +299,14 @@ static void build_whole_blocks(const Scan *scan, LLVMBasicBlockRef segment) {
   for (unsigned i = 1; i <= scan->unroll; i++) {
     load_block_from(scan, 0, start, (i - 1) * lanes);
     if (scan->rotation) {
-      leave_if_any(scan, build_two_halves(scan, at, rest), ODDS_UNLIKELY, rest);
+      leave_if_any(scan, build_two_halves(scan, at, rest), ODDS_UNLIKELY, rest, false);
     } else if (scan->search->streams.items[0].step < 0) {
       /* Reversed twice, the lanes need no shuffle. */
       LLVMValueRef events = build_reverse(context, events_between(scan, at, INT_MIN, INT_MAX));
-      leave_if_any(scan, bits_of(scan, events), ODDS_UNLIKELY, rest);
+      leave_if_any(scan, bits_of(scan, events), ODDS_UNLIKELY, rest, false);
     } else {
       leave_if_any(scan, bits_of(scan, events_between(scan, at, INT_MIN, INT_MAX)), ODDS_UNLIKELY,
-                   scan->found);
+                   scan->found, false);
     }
     at = plus(scan, start, (int64_t)i * lanes);
     build_set(context, scan->at, at);
@@ -355,9 +370,11 @@ static LLVMValueRef build_can_start(const Scan *scan) {
 /* Unrolling is for the loop's own overhead, which only short tests notice. */
 static unsigned choose_unroll(const Search *search) {
   unsigned size = search->operations.count + search->streams.count;
-  if (!search->is_proved && search->streams.count > 1)
+  if (search->is_proved)
+    return size <= 3 ? 4 : size <= 8 ? 2 : 1;
+  if (search->streams.count > 1 || size > 8)
     return 1;
-  return size <= 3 ? 4 : size <= 8 ? 2 : 1;
+  return size <= 3 && search->streams.items[0].step > 0 ? 4 : 2;
 }
 
 LLVMValueRef build_scan(Scalars *scalars) {
@@ -380,8 +397,7 @@ LLVMValueRef build_scan(Scalars *scalars) {
     build_aligned_scan(&scan);
 
   build_at_end(context, scan.found);
-  LLVMValueRef zeros = build_binary_intrinsic(context, "llvm.cttz", build_get(context, scan.bits),
-                                              constant_of(LLVMInt1TypeInContext(context->llvm), 1));
+  LLVMValueRef zeros = count_zeros(&scan, build_get(context, scan.bits));
   LLVMValueRef lane =
       LLVMBuildUDiv(scan.builder, zeros, lanes_as_bits(&scan, number(&scan, 1)), "");
   build_set(context, scan.at, LLVMBuildAdd(scan.builder, build_get(context, scan.at), lane, ""));

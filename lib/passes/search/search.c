@@ -14,6 +14,9 @@
 enum { PREFIX };
 enum { LEAST_TRIPS = 48, MAX_LOOP_SIZE = 80, MAX_SMALL_LOOP_SIZE = 24, SCAN_SIZE = 60 };
 
+/* Searches are many, so without a profile those behind several conditions are left out. */
+static const double LEAST_FREQUENCY = 0.1;
+
 /* Vector instructions for one vector of steps. */
 static unsigned vector_cost(const Search *search) {
   unsigned cost = search->streams.count, register_bits = 8 * search->target.vector_bytes;
@@ -67,6 +70,19 @@ static bool events_block_vectorising(const Search *search) {
   return false;
 }
 
+static bool stays_while(const Test *test, LLVMIntPredicate predicate) {
+  return LLVMIsAICmpInst(test->condition) &&
+         LLVMGetICmpPredicate(test->condition) ==
+             (test->stays_if ? predicate : inverse_predicate(predicate));
+}
+
+/* As in `while (*p == ' ') p++`. */
+static bool skips_padding(const Search *search) {
+  const Test *test = &search->tests.items[0];
+  return search->tests.count == 1 && stays_while(test, LLVMIntEQ) &&
+         LLVMIsAConstant(LLVMGetOperand(test->condition, 1));
+}
+
 static bool leads_to_event(const Search *search, const Test *test) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(test->block);
   for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
@@ -79,7 +95,7 @@ static bool leads_to_event(const Search *search, const Test *test) {
 }
 
 /* Without a profile, the test must look like a search: for a key, or, if the event is small, for
-   an element that stands out from a bound or from zero. Most pointers tested are in use. */
+   an element past a bound, a set flag or a word of a bitmap. Most pointers tested are in use. */
 static bool may_be_rare(Search *search, const Test *test) {
   LLVMValueRef condition = test->condition;
   if (LLVMIsASwitchInst(condition))
@@ -87,9 +103,12 @@ static bool may_be_rare(Search *search, const Test *test) {
   if (test->kind != TEST_LANES || !LLVMIsACmpInst(condition) ||
       LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(condition, 0))) == LLVMPointerTypeKind)
     return false;
-  if (LLVMIsAICmpInst(condition) &&
-      LLVMGetICmpPredicate(condition) == (test->stays_if ? LLVMIntNE : LLVMIntEQ))
-    return true;
+  bool tests_zero = LLVMIsAICmpInst(condition) && LLVMIsNull(LLVMGetOperand(condition, 1));
+  if (stays_while(test, LLVMIntNE))
+    return !tests_zero;
+  unsigned bits = integer_bits(LLVMTypeOf(LLVMGetOperand(condition, 0)));
+  if (stays_while(test, LLVMIntEQ) && bits != 8 && bits != 64)
+    return false;
   return is_innermost(search->context, search->loop) && search->streams.count == 1 &&
          loop_size(search->context, search->loop) <= MAX_SMALL_LOOP_SIZE;
 }
@@ -100,10 +119,13 @@ static const char *why_events_do_not_pay(Search *search) {
     return NULL;
   if (LoopxGetBlockCount(search->context->function, search->header) >= 0)
     return "the profile says that its condition is often true";
+  /* Events that write nothing only test further, as in a search for several elements in a row. */
+  if (!search->last_write && is_innermost(search->context, search->loop) &&
+      !LoopxGetLoopExiting(search->loop))
+    return NULL;
   bool is_rare = events_block_vectorising(search) && share < 0.7;
   FOR_EACH (test, search->tests)
-    is_rare &=
-        test.kind == TEST_COUNT || !leads_to_event(search, &test) || may_be_rare(search, &test);
+    is_rare &= !leads_to_event(search, &test) || may_be_rare(search, &test);
   return is_rare ? NULL : "nothing says that its condition is rarely true";
 }
 
@@ -132,9 +154,12 @@ static const char *why_it_does_not_pay(Search *search) {
     return "it is too short to search with vectors";
   if (loop_size(context, search->loop) > MAX_LOOP_SIZE)
     return "it is too large to copy for a search";
-  if (is_cold(context, search->loop))
-    return "it is on a cold path";
   int64_t iterations = LoopxGetBlockCount(function, search->header);
+  if (is_cold(context, search->loop) ||
+      (iterations < 0 && LoopxGetBlockFrequency(function, search->preheader) < LEAST_FREQUENCY))
+    return "it is on a cold path";
+  if (iterations < 0 && skips_padding(search))
+    return "a run of one constant is usually short";
   if (iterations >= 0 &&
       iterations / choose_prefix(search) < LoopxGetBlockCount(function, search->preheader))
     return "the profile says that it ends within a few iterations";
@@ -176,5 +201,5 @@ const Pass search_pass = {
     .parameters = {[PREFIX] = {"prefix", 0, 1024, 0}},
     .run_on_loop = run_on_loop,
     .order = INNER_FIRST,
-    .clean_up = "mem2reg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg",
+    .clean_up = SEARCH_CLEAN_UP,
 };

@@ -43,6 +43,8 @@ typedef struct {
 
 enum { EARLIEST_TIME = -1, TIME_COUNT = 3 };
 
+#define SEARCH_CLEAN_UP "mem2reg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
+
 /* A scan that skips fewer iterations has cost more than it saved. */
 enum { WORTHWHILE_SKIP = 24 };
 
@@ -95,6 +97,7 @@ typedef struct {
   Map refused, is_quiet, on_spine; /* The spine is what every quiet iteration passes. */
   bool has_events;                 /* Some iterations stay in the loop without being quiet. */
   bool has_work;                   /* All of them store or accumulate: a second loop does that. */
+  bool avoids_assignments;         /* An iteration that assigns a variable is an event. */
   bool has_writing_call;
   int last_write; /* A position, or 0. */
 

@@ -32,7 +32,8 @@ static LLVMValueRef build_new_scalar(Scalars *scalars, LLVMValueRef value, int t
   Search *search = scalars->search;
   Context *context = search->context;
   if (!is_inside(search, value))
-    return LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value) || LLVMIsAGlobalValue(value)
+    return LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value) ||
+                   LLVMIsAConstantPointerNull(value)
                ? value
                : LLVMBuildFreeze(context->builder, value, "");
   const Variable *variable = variable_of(search, value);

@@ -6,6 +6,7 @@
 #include "analysis/cold.h"
 #include "analysis/pragma.h"
 
+#include "emit/stretch.h"
 #include "passes/pass.h"
 #include "support/decision.h"
 
@@ -102,8 +103,9 @@ static bool specialize_on(Context *context, LoopxLoopRef nest, const Root *root)
 }
 
 static bool may_specialize(Context *context, LoopxLoopRef nest, LoopList loops) {
+  int64_t unused = 0;
   FOR_EACH (loop, loops)
-    if (is_done(loop) || mark_of(loop))
+    if (is_done(loop) || mark_of(loop) || LoopxGetLoopOption(loop, STRETCHED_MARK, &unused))
       return false;
   if (loop_size(context, nest) > MAX_NEST_SIZE)
     return decline(context, nest, REASON_NO_MATCH, NULL, "it is too large to specialise");
