@@ -51,19 +51,24 @@ BlockList exiting_blocks(Context *context, LoopxLoopRef loop) {
   return exiting;
 }
 
+bool read_exit_test(LoopxLoopRef loop, LLVMBasicBlockRef block, ExitTest *test) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  if (opcode_of(branch) != LLVMBr || !LLVMIsConditional(branch))
+    return false;
+  bool stays_if = LoopxLoopContainsBlock(loop, LLVMGetSuccessor(branch, 0));
+  *test = (ExitTest){block, LLVMGetSuccessor(branch, !stays_if), LLVMGetSuccessor(branch, stays_if),
+               branch, LLVMGetCondition(branch), stays_if};
+  return !LoopxLoopContainsBlock(loop, test->leave);
+}
+
 ExitTestList exit_tests(Context *context, LoopxLoopRef loop) {
   ExitTestList tests = {0};
   BlockList exiting = exiting_blocks(context, loop);
-  FOR_EACH (block, exiting) {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    if (opcode_of(branch) != LLVMBr || LoopxGetLoopFor(context->function, block) != loop ||
-        !LoopxBlockDominates(context->function, block, LoopxGetLoopLatch(loop)))
-      continue;
-    bool stays_if = LoopxLoopContainsBlock(loop, LLVMGetSuccessor(branch, 0));
-    LIST_PUSH(context->arena, tests,
-              {block, LLVMGetSuccessor(branch, !stays_if), LLVMGetSuccessor(branch, stays_if),
-               branch, LLVMGetCondition(branch), stays_if});
-  }
+  ExitTest test;
+  FOR_EACH (block, exiting)
+    if (read_exit_test(loop, block, &test) && LoopxGetLoopFor(context->function, block) == loop &&
+        LoopxBlockDominates(context->function, block, LoopxGetLoopLatch(loop)))
+      LIST_PUSH(context->arena, tests, test);
   return tests;
 }
 
@@ -79,4 +84,32 @@ bool find_trip_count(Context *context, LoopxLoopRef loop, TripCount *count) {
     }
   }
   return false;
+}
+
+bool is_header_phi(LoopxLoopRef loop, LLVMValueRef value) {
+  return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == LoopxGetLoopHeader(loop);
+}
+
+bool is_effect_free(LLVMValueRef instruction) {
+  LLVMOpcode opcode = opcode_of(instruction);
+  if (LLVMIsATerminatorInst(instruction))
+    return opcode == LLVMBr || opcode == LLVMSwitch;
+  return is_annotation(instruction) ||
+         (opcode != LLVMAlloca && opcode != LLVMLandingPad && !LoopxMayWriteMemory(instruction) &&
+          LoopxAlwaysContinues(instruction));
+}
+
+bool is_effect_free_block(LLVMBasicBlockRef block) {
+  FOR_EACH_INSTRUCTION (instruction, block)
+    if (!is_effect_free(instruction))
+      return false;
+  return true;
+}
+
+bool is_effect_free_loop(Context *context, LoopxLoopRef loop) {
+  BlockList blocks = loop_blocks(context, loop);
+  FOR_EACH (block, blocks)
+    if (!is_effect_free_block(block))
+      return false;
+  return true;
 }

@@ -48,16 +48,13 @@ ValueList open_entry(const LoopBody *body) {
   FOR_EACH (phi, body->phis)
     LIST_PUSH(context->arena, state, incoming_from(phi, body->preheader));
   remove_incoming(body->header, body->preheader);
-  LLVMValueRef branch = LLVMGetBasicBlockTerminator(body->preheader);
-  build_before(context, branch);
-  LLVMInstructionEraseFromParent(branch);
-  build_at_end(context, body->preheader);
+  open_block(context, body->preheader);
   return state;
 }
 
 static void add_state(ValueList phis, ValueList state, LLVMBasicBlockRef from) {
   FOR_EACH (phi, phis)
-    LLVMAddIncoming(phi, &state.items[phi_index], &from, 1);
+    add_incoming(phi, state.items[phi_index], from);
 }
 
 void enter_original(const LoopBody *body, ValueList state) {
@@ -78,11 +75,8 @@ static Map clone_blocks(const LoopBody *body, ValueList state) {
   Context *context = body->context;
   LoopxValueMapRef clones = LoopxCreateValueMap();
   LoopxCloneBlocks(body->blocks.items, body->blocks.count, clones);
-  FOR_EACH (phi, body->phis) {
-    LLVMValueRef clone = LoopxGetMappedValue(clones, phi);
-    LLVMReplaceAllUsesWith(clone, state.items[phi_index]);
-    LLVMInstructionEraseFromParent(clone);
-  }
+  FOR_EACH (phi, body->phis)
+    replace_instruction(LoopxGetMappedValue(clones, phi), state.items[phi_index]);
   Map trip = {0};
   LLVMBasicBlockRef previous = LLVMGetInsertBlock(context->builder);
   FOR_EACH (block, body->blocks) {
@@ -104,22 +98,20 @@ static void join_exits(const LoopBody *body, const Map *trip) {
         LLVMBasicBlockRef from = copy_of_block(trip, LLVMGetIncomingBlock(phi, i));
         LLVMValueRef value = copy_of(trip, LLVMGetIncomingValue(phi, i));
         if (from != LLVMGetIncomingBlock(phi, i))
-          LLVMAddIncoming(phi, &value, &from, 1);
+          add_incoming(phi, value, from);
       }
 }
 
 Map copy_trip(const LoopBody *body, ValueList *state, const ExitTestList *passed) {
   Context *context = body->context;
-  Map trip = clone_blocks(body, *state);
-  join_exits(body, &trip);
+  Map trip = copy_blocks(body, *state);
   LLVMBasicBlockRef header = copy_of_block(&trip, body->header);
   LLVMBasicBlockRef latch = copy_of_block(&trip, body->latch), next = new_block(context, "next");
   LLVMMoveBasicBlockAfter(next, latch);
   LLVMBuildBr(context->builder, header);
 
   LLVMValueRef back = LLVMGetBasicBlockTerminator(latch);
-  LLVMSetMetadata(back, LLVMGetMDKindIDInContext(context->llvm, "llvm.loop", strlen("llvm.loop")),
-                  NULL);
+  take_loop_metadata(context, back);
   for (unsigned i = 0; i < LLVMGetNumSuccessors(back); i++)
     if (LLVMGetSuccessor(back, i) == header)
       LLVMSetSuccessor(back, i, next);
@@ -156,4 +148,58 @@ LLVMValueRef end_repeat(Context *context, const Repeat *repeat, ValueList state,
   LLVMValueRef branch = LLVMBuildCondBr(context->builder, again, repeat->header, after);
   build_at_end(context, after);
   return branch;
+}
+
+void enter_original_unless(const LoopBody *body, ValueList state, LLVMValueRef condition) {
+  Context *context = body->context;
+  LLVMBasicBlockRef here = LLVMGetInsertBlock(context->builder), next = new_block(context, "fast");
+  LLVMMoveBasicBlockAfter(next, here);
+  add_state(body->phis, state, here);
+  LLVMBuildCondBr(context->builder, condition, next, body->header);
+  build_at_end(context, next);
+}
+
+Map copy_blocks(const LoopBody *body, ValueList state) {
+  Map copies = clone_blocks(body, state);
+  join_exits(body, &copies);
+  return copies;
+}
+
+LLVMValueRef latch_branch(const LoopBody *body) { return LLVMGetBasicBlockTerminator(body->latch); }
+
+static unsigned loop_metadata_kind(Context *context) {
+  return LLVMGetMDKindIDInContext(context->llvm, "llvm.loop", strlen("llvm.loop"));
+}
+
+LLVMValueRef take_loop_metadata(Context *context, LLVMValueRef branch) {
+  LLVMValueRef metadata = LLVMGetMetadata(branch, loop_metadata_kind(context));
+  set_loop_metadata(context, branch, NULL);
+  return metadata;
+}
+
+void set_loop_metadata(Context *context, LLVMValueRef branch, LLVMValueRef metadata) {
+  LLVMSetMetadata(branch, loop_metadata_kind(context), metadata);
+}
+
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
+  LLVMAddIncoming(phi, &value, &from, 1);
+}
+
+LLVMValueRef insert_phi(Context *context, LLVMBasicBlockRef block, LLVMTypeRef type) {
+  LLVMValueRef first = LLVMGetFirstInstruction(block);
+  LLVMPositionBuilderBeforeInstrAndDbgRecords(context->builder, first);
+  LLVMSetCurrentDebugLocation2(context->builder, NULL);
+  return LLVMBuildPhi(context->builder, type, "");
+}
+
+void open_block(Context *context, LLVMBasicBlockRef block) {
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+  build_before(context, terminator);
+  LLVMInstructionEraseFromParent(terminator);
+  build_at_end(context, block);
+}
+
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef value) {
+  LLVMReplaceAllUsesWith(instruction, value);
+  LLVMInstructionEraseFromParent(instruction);
 }

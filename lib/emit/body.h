@@ -55,4 +55,29 @@ void remove_incoming(LLVMBasicBlockRef block, LLVMBasicBlockRef from);
 /* Makes a two-way branch go only to its successor `kept`, and updates the other's phis. */
 void fold_branch(Context *context, LLVMValueRef branch, unsigned kept);
 
+/* Goes on in a new open block if the condition holds, and else to the original loop. */
+void enter_original_unless(const LoopBody *body, ValueList state, LLVMValueRef condition);
+
+/* Copies `body->blocks`, which may be cut down to a leading part of the loop, and tells the exits'
+   phis. Nothing leads to the copy yet. */
+Map copy_blocks(const LoopBody *body, ValueList state);
+
+/* The branch of the original's latch, for marking. */
+LLVMValueRef latch_branch(const LoopBody *body);
+
+/* Takes the loop's metadata from the branch, and returns it, or null. */
+LLVMValueRef take_loop_metadata(Context *context, LLVMValueRef branch);
+void set_loop_metadata(Context *context, LLVMValueRef branch, LLVMValueRef metadata);
+
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
+
+/* A phi with no edges yet, first in the block. The builder is left there. */
+LLVMValueRef insert_phi(Context *context, LLVMBasicBlockRef block, LLVMTypeRef type);
+
+/* Erases the terminator, and leaves the builder at the block's open end, with its location. */
+void open_block(Context *context, LLVMBasicBlockRef block);
+
+/* Replaces every use, and erases the instruction. */
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef value);
+
 #endif

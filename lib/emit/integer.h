@@ -1,0 +1,23 @@
+/* Integer arithmetic that takes more than one call of the builder. */
+#ifndef LOOPX_EMIT_INTEGER_H
+#define LOOPX_EMIT_INTEGER_H
+
+#include "support/context.h"
+
+/* "llvm.ctpop", "llvm.cttz" or "llvm.ctlz". Zero has as many zeros as it has bits. */
+LLVMValueRef build_bit_count(Context *context, const char *name, LLVMValueRef value);
+
+/* Unsigned, so that the most negative number has one too. */
+LLVMValueRef build_magnitude(Context *context, LLVMValueRef value);
+
+/* The upper half of the full unsigned product. */
+LLVMValueRef build_high_product(Context *context, LLVMValueRef a, LLVMValueRef b);
+
+/* A comparison with a constant. */
+LLVMValueRef build_compare(Context *context, LLVMValueRef value, LLVMIntPredicate predicate,
+                           int64_t constant);
+
+/* An operation with a constant on the right. */
+LLVMValueRef build_with(Context *context, LLVMValueRef value, LLVMOpcode opcode, int64_t constant);
+
+#endif

@@ -1,0 +1,28 @@
+/* Replaces loops that only compute by the result: a division, a formula or a bit count.
+     opt -passes='sroa,loopx-closed-form' */
+#include "passes/closed_form/forms.h"
+#include "passes/pass.h"
+#include "support/decision.h"
+
+enum { MAX_INSTRUCTIONS = 200 };
+
+static bool run_on_loop(Context *context, LoopxLoopRef loop) {
+  if (!is_effect_free_loop(context, loop))
+    return decline(context, loop, REASON_NO_MATCH, NULL, "it has side effects");
+  if (loop_size(context, loop) > MAX_INSTRUCTIONS)
+    return decline(context, loop, REASON_NO_MATCH, NULL,
+                   "it is past the limit of %d instructions for a formula", MAX_INSTRUCTIONS);
+  if (!is_innermost(context, loop))
+    return close_shared_header(context, loop);
+  return close_bit_scan(context, loop) || close_bit_clearing(context, loop) ||
+         close_euclid(context, loop) || close_stepping_loop(context, loop);
+}
+
+const Pass closed_form_pass = {
+    .name = "loopx-closed-form",
+    .summary = "Replace stepping loops, periodic sums and bit scans by formulas",
+    .run_on_loop = run_on_loop,
+    .wants_function = has_unrolled_bit_scan,
+    .run_on_function = close_unrolled_bit_scans,
+    .clean_up = "instcombine<no-verify-fixpoint>,simplifycfg,adce",
+};
