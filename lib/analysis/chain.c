@@ -1,5 +1,7 @@
 #include "analysis/chain.h"
 
+#include "analysis/counted.h"
+
 typedef struct {
   Context *context;
   Chain *chain;

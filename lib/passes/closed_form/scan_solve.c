@@ -239,7 +239,7 @@ static bool run_case(Machine *machine, unsigned k) {
   assign(machine, machine->scan->word, machine->word.bits);
   outcome->ends = run_region(machine, outcome);
   for (unsigned i = 0; i < outcome->count; i++)
-    outcome->ends &= !outcome->results[i].vague;
+    outcome->ends &= !outcome->results[i].vague && !(as_sum(outcome->results[i]).counted & ~low_bits(machine->width));
   return outcome->ends;
 }
 
@@ -351,7 +351,7 @@ static bool is_worthwhile(const Piece *piece) {
     if (rule.kind == RULE_COUNT)
       steps = (unsigned)__builtin_popcountll(rule.origin.counted);
     bool varies = rule.kind != RULE_STEP || rule.slope;
-    if (piece->is_solved && varies && steps >= (rule.stride > 1 ? LEAST_CASES / 2 : LEAST_CASES))
+    if (varies && steps >= (rule.stride > 1 ? LEAST_CASES / 2 : LEAST_CASES))
       return true;
   }
   return false;
@@ -372,7 +372,7 @@ static bool try_cases(Machine *machine, Cases cases) {
     if (scan->pieces.count == MAX_PIECES || (scan->region.root && !piece.is_solved))
       return false;
     LIST_PUSH(machine->context->arena, scan->pieces, piece);
-    worthwhile |= is_worthwhile(&piece);
+    worthwhile |= piece.is_solved && is_worthwhile(&piece);
     begin = piece.end;
   }
   return worthwhile;
