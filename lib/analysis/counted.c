@@ -113,3 +113,20 @@ bool is_effect_free_loop(Context *context, LoopxLoopRef loop) {
       return false;
   return true;
 }
+
+bool has_value(ValueList list, LLVMValueRef value) {
+  FOR_EACH (item, list)
+    if (item == value)
+      return true;
+  return false;
+}
+
+bool has_call(Context *context, LoopxLoopRef loop) {
+  ValueList instructions = loop_instructions(context, loop);
+  FOR_EACH (instruction, instructions)
+    if ((LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
+        !is_annotation(instruction) &&
+        (!intrinsic_of(instruction) || LoopxMayWriteMemory(instruction)))
+      return true;
+  return false;
+}

@@ -68,4 +68,9 @@ bool is_effect_free_loop(Context *context, LoopxLoopRef loop);
 /* Reads the block's way out of the loop, whether or not every trip passes it. */
 bool read_exit_test(LoopxLoopRef loop, LLVMBasicBlockRef block, ExitTest *test);
 
+bool has_value(ValueList list, LLVMValueRef value);
+
+/* Of anything but an intrinsic that touches no memory, or an annotation. */
+bool has_call(Context *context, LoopxLoopRef loop);
+
 #endif

@@ -1,6 +1,7 @@
 #include "emit/advance.h"
 
 #include "emit/build.h"
+#include "emit/integer.h"
 
 LLVMValueRef expand_frozen(Context *context, LoopxLoopRef loop, LoopxScevRef expression) {
   LLVMValueRef value = expand_on_entry(context, loop, expression);
@@ -57,9 +58,6 @@ void advance_inductions(Context *context, ValueList steps, ValueList from, LLVMV
       continue;
     LLVMValueRef start = from.items[step_index];
     LLVMValueRef count = LLVMBuildIntCast2(builder, trips, LLVMTypeOf(step), false, "");
-    LLVMValueRef offset = LLVMBuildMul(builder, count, step, "");
-    state->items[step_index] = integer_bits(LLVMTypeOf(start))
-                                   ? LLVMBuildAdd(builder, start, offset, "")
-                                   : build_offset(context, start, offset);
+    state->items[step_index] = build_stepped(context, start, LLVMBuildMul(builder, count, step, ""));
   }
 }

@@ -142,9 +142,11 @@ Repeat begin_repeat(Context *context, ValueList *state) {
 LLVMValueRef end_repeat(Context *context, const Repeat *repeat, ValueList state,
                         LLVMValueRef again) {
   LLVMBasicBlockRef latch = LLVMGetInsertBlock(context->builder);
+  add_state(repeat->phis, state, latch);
+  if (!again)
+    return LLVMBuildBr(context->builder, repeat->header);
   LLVMBasicBlockRef after = new_block(context, "after");
   LLVMMoveBasicBlockAfter(after, latch);
-  add_state(repeat->phis, state, latch);
   LLVMValueRef branch = LLVMBuildCondBr(context->builder, again, repeat->header, after);
   build_at_end(context, after);
   return branch;
@@ -202,4 +204,18 @@ void open_block(Context *context, LLVMBasicBlockRef block) {
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef value) {
   LLVMReplaceAllUsesWith(instruction, value);
   LLVMInstructionEraseFromParent(instruction);
+}
+
+Map copy_trips(const LoopBody *body, ValueList *state, const ExitTestList *passed,
+               LLVMValueRef count, LLVMValueRef *branch) {
+  Context *context = body->context;
+  *state = LIST_COPY(context->arena, *state);
+  LIST_PUSH(context->arena, *state, count);
+  Repeat repeat = begin_repeat(context, state);
+  Map trip = copy_trip(body, state, passed);
+  LLVMValueRef *left = &state->items[state->count - 1];
+  *left = LLVMBuildSub(context->builder, *left, constant_of(LLVMTypeOf(count), 1), "left");
+  *branch = end_repeat(context, &repeat, *state, LLVMBuildIsNotNull(context->builder, *left, ""));
+  state->count--;
+  return trip;
 }

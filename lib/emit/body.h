@@ -45,7 +45,8 @@ typedef struct {
 /* Replaces the state by the new header's phis. */
 Repeat begin_repeat(Context *context, ValueList *state);
 
-/* Goes round with that state while `again` holds. Returns the latch's branch, for marking. */
+/* Goes round with that state while `again` holds; if that is null, for ever, and then no block is
+   left open. Returns the latch's branch, for marking. */
 LLVMValueRef end_repeat(Context *context, const Repeat *repeat, ValueList state,
                         LLVMValueRef again);
 
@@ -79,5 +80,9 @@ void open_block(Context *context, LLVMBasicBlockRef block);
 
 /* Replaces every use, and erases the instruction. */
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef value);
+
+/* As copy_trip, in a new loop that runs `count` times, at least once. `branch` is its latch's. */
+Map copy_trips(const LoopBody *body, ValueList *state, const ExitTestList *passed,
+               LLVMValueRef count, LLVMValueRef *branch);
 
 #endif

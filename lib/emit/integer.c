@@ -34,3 +34,13 @@ LLVMValueRef build_with(Context *context, LLVMValueRef value, LLVMOpcode opcode,
   return LLVMBuildBinOp(context->builder, opcode, value, constant_of(LLVMTypeOf(value), constant),
                         "");
 }
+
+LLVMValueRef build_with_sign(Context *context, LLVMValueRef value, LLVMValueRef sign) {
+  LLVMValueRef mask = build_with(context, sign, LLVMAShr, integer_bits(LLVMTypeOf(sign)) - 1);
+  return LLVMBuildSub(context->builder, LLVMBuildXor(context->builder, value, mask, ""), mask, "");
+}
+
+LLVMValueRef build_stepped(Context *context, LLVMValueRef value, LLVMValueRef step) {
+  return integer_bits(LLVMTypeOf(value)) ? LLVMBuildAdd(context->builder, value, step, "")
+                                         : build_offset(context, value, step);
+}

@@ -20,4 +20,10 @@ LLVMValueRef build_compare(Context *context, LLVMValueRef value, LLVMIntPredicat
 /* An operation with a constant on the right. */
 LLVMValueRef build_with(Context *context, LLVMValueRef value, LLVMOpcode opcode, int64_t constant);
 
+/* The value, negated if `sign` is negative. */
+LLVMValueRef build_with_sign(Context *context, LLVMValueRef value, LLVMValueRef sign);
+
+/* An integer or a pointer plus a step, wrapping. */
+LLVMValueRef build_stepped(Context *context, LLVMValueRef value, LLVMValueRef step);
+
 #endif

@@ -148,23 +148,6 @@ static LLVMValueRef build_period(Context *context, const Periodic *periodic, con
   return period;
 }
 
-static void run_period(Context *context, const Plan *plan, const Entry *entry, LLVMValueRef period,
-                       bool will_fold, ValueList *state) {
-  LLVMBuilderRef builder = context->builder;
-  *state = LIST_COPY(context->arena, *state);
-  LIST_PUSH(context->arena, *state, period);
-  Repeat repeat = begin_repeat(context, state);
-  copy_trip(&entry->body, state, &plan->tests);
-  LLVMValueRef *left = &state->items[state->count - 1];
-  *left = LLVMBuildSub(builder, *left, constant_i64(context, 1), "");
-  LLVMValueRef branch = end_repeat(context, &repeat, *state, LLVMBuildIsNotNull(builder, *left, ""));
-  state->count--;
-  if (will_fold)
-    mark_done(branch);
-  else
-    mark_finished(branch);
-}
-
 /* n choose k, modulo 2^64: the factor 2 of k! is shifted out of a wider product, and the factor 3
    goes by its inverse. */
 static LLVMValueRef build_binomial(Context *context, LLVMValueRef n, unsigned k) {
@@ -210,7 +193,9 @@ static LLVMValueRef advance_sums(Context *context, const Plan *plan, const Entry
   ValueList after[MAX_DEGREE + 1] = {*state};
   for (unsigned i = 1; i <= periodic->degree; i++) {
     after[i] = after[i - 1];
-    run_period(context, plan, entry, period, will_fold, &after[i]);
+    LLVMValueRef branch = NULL;
+    copy_trips(&entry->body, &after[i], &plan->tests, period, &branch);
+    (will_fold ? mark_done : mark_finished)(branch);
   }
   LLVMValueRef periods = LLVMBuildUDiv(context->builder, trips, period, "periods");
   *state = LIST_COPY(context->arena, *state);

@@ -1,0 +1,196 @@
+#include "passes/unroll/walk.h"
+
+#include "analysis/target.h"
+#include "emit/build.h"
+#include "emit/unroll.h"
+#include "loopx/glue/edit.h"
+#include "support/decision.h"
+
+enum { MAX_NODE_BYTES = 1 << 20 };
+
+typedef struct {
+  LLVMValueRef node, link; /* The phi, and the load of its next value. */
+  unsigned index;          /* Among the phis. */
+  int64_t offset;
+} Walk;
+
+/* The offset of a load from the node. */
+static bool find_field(Context *context, LLVMValueRef node, LLVMValueRef load, int64_t *offset) {
+  if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
+      LLVMTypeOf(access_pointer(load)) != LLVMTypeOf(node))
+    return false;
+  LoopxScevRef distance =
+      LoopxGetMinusScev(context->function, LoopxGetScev(context->function, access_pointer(load)),
+                        LoopxGetScev(context->function, node));
+  return distance && get_scev_constant(distance, offset) && *offset >= 0 &&
+         *offset < MAX_NODE_BYTES;
+}
+
+static bool find_walk(Context *context, LoopxLoopRef loop, Walk *walk) {
+  *walk = (Walk){0};
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop)) {
+    walk->node = phi;
+    walk->link = incoming_from(phi, LoopxGetLoopLatch(loop));
+    if (LLVMTypeOf(phi) == LLVMPointerTypeInContext(context->llvm, 0) &&
+        defined_in_loop(loop, walk->link) && find_field(context, phi, walk->link, &walk->offset))
+      return true;
+    walk->index++;
+  }
+  return false;
+}
+
+static LLVMValueRef find_sentinel(LoopxLoopRef loop, const Walk *walk, ExitTest *test) {
+  LLVMBasicBlockRef exiting = LoopxGetLoopExiting(loop);
+  if (!exiting || !read_exit_test(loop, exiting, test) || !LLVMIsAICmpInst(test->condition) ||
+      LLVMGetICmpPredicate(test->condition) != (test->stays_if ? LLVMIntNE : LLVMIntEQ))
+    return NULL;
+  for (unsigned i = 0; i < 2; i++) {
+    LLVMValueRef tested = LLVMGetOperand(test->condition, i);
+    LLVMValueRef end = LLVMGetOperand(test->condition, !i);
+    if ((tested == walk->node || tested == walk->link) && !defined_in_loop(loop, end))
+      return end;
+  }
+  return NULL;
+}
+
+static bool may_run_on_sentinel(Context *context, LoopxLoopRef loop, const Walk *walk,
+                                LLVMValueRef sentinel) {
+  ValueList instructions = loop_instructions(context, loop);
+  FOR_EACH (instruction, instructions) {
+    int64_t offset;
+    bool is_safe;
+    if (find_field(context, walk->node, instruction, &offset))
+      is_safe = LoopxIsDereferenceable(
+          context->function, sentinel,
+          (uint64_t)offset + LLVMStoreSizeOfType(context->layout, LLVMTypeOf(instruction)),
+          loop_entry(loop));
+    else
+      is_safe = LLVMIsAPHINode(instruction) || opcode_of(instruction) == LLVMBr ||
+                (!LLVMIsATerminatorInst(instruction) &&
+                 LoopxIsSafeToSpeculate(context->function, instruction, NULL));
+    if (!is_safe)
+      return false;
+  }
+  return true;
+}
+
+/* The sentinel's fields may be unset, or of another type, and what comes of them is thrown away. */
+static void make_harmless(const LoopBody *body, const Map *trip) {
+  Context *context = body->context;
+  LLVMBasicBlockRef open = LLVMGetInsertBlock(context->builder);
+  FOR_EACH (block, body->blocks)
+    FOR_EACH_INSTRUCTION (instruction, copy_of_block(trip, block)) {
+      LoopxDropUndefinedBehaviourAnnotations(instruction);
+      if (LLVMIsALoadInst(instruction)) {
+        LLVMSetAlignment(instruction, 1);
+        LoopxDropPoisonFlags(instruction);
+      } else if (opcode_of(instruction) == LLVMBr && LLVMIsConditional(instruction)) {
+        build_before(context, instruction);
+        LLVMSetCondition(instruction,
+                         LLVMBuildFreeze(context->builder, LLVMGetCondition(instruction), ""));
+      }
+    }
+  build_at_end(context, open);
+}
+
+/* A group that ends on the sentinel is run again, by the original loop. */
+bool unroll_sentinel_walk(Context *context, LoopxLoopRef loop, unsigned factor) {
+  Walk walk;
+  ExitTest test;
+  LLVMValueRef sentinel = find_walk(context, loop, &walk) ? find_sentinel(loop, &walk, &test) : NULL;
+  if (!sentinel || is_sanitized(context) || !is_innermost(context, loop) ||
+      !may_run_on_sentinel(context, loop, &walk, sentinel) ||
+      !decide(context, loop, factor * loop_size(context, loop),
+              "unrolled a walk to a sentinel, testing once every %u steps", factor))
+    return false;
+  LLVMBuilderRef builder = context->builder;
+  LoopBody body = read_body(context, loop);
+  ValueList state = open_entry(&body);
+  LLVMValueRef after = LLVMBuildLoad2(
+      builder, LLVMTypeOf(sentinel),
+      build_offset(context, sentinel, constant_i64(context, walk.offset)), "after_sentinel");
+  LLVMSetAlignment(after, 1);
+  after = LLVMBuildFreeze(builder, after, "");
+  enter_original_unless(&body, state, LLVMBuildICmp(builder, LLVMIntEQ, after, sentinel, ""));
+  Repeat repeat = begin_repeat(context, &state);
+  for (unsigned i = 0; i < factor; i++) {
+    Map trip = copy_trip(&body, &state, &(ExitTestList){&test, 1, 1});
+    make_harmless(&body, &trip);
+  }
+  LLVMValueRef again = LLVMBuildICmp(builder, LLVMIntNE, state.items[walk.index], sentinel, "");
+  mark_unrolled(&body, end_repeat(context, &repeat, state, LLVMBuildFreeze(builder, again, "")));
+  enter_original(&body, repeat.phis);
+  return true;
+}
+
+/* The guess, as a pointer that may reach whatever the link may. The assembly is empty, so the
+   processor does not wait for the link. */
+static LLVMValueRef build_adopted(Context *context, LLVMValueRef guess, LLVMValueRef link) {
+  static const char constraints[] = "=r,0,r";
+  static const char *const attributes[] = {"memory", "nounwind", "willreturn"};
+  LLVMTypeRef pointer = LLVMTypeOf(guess);
+  LLVMTypeRef type = LLVMFunctionType(pointer, (LLVMTypeRef[]){pointer, pointer}, 2, false);
+  LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, constraints, strlen(constraints), false,
+                                          false, LLVMInlineAsmDialectATT, false);
+  LLVMValueRef call =
+      LLVMBuildCall2(context->builder, type, nothing, (LLVMValueRef[]){guess, link}, 2, "node");
+  for (unsigned i = 0; i < COUNT_OF(attributes); i++) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(attributes[i], strlen(attributes[i]));
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                             LLVMCreateEnumAttribute(context->llvm, kind, 0));
+  }
+  return call;
+}
+
+/* Runs the first trips as they are, so that a short list meets no guess. Returns the distance
+   between the last two nodes. */
+static LLVMValueRef measure_stride(const LoopBody *body, const Walk *walk, ValueList *state) {
+  enum { PLAIN_TRIPS = 8 };
+  Context *context = body->context;
+  LLVMBuilderRef builder = context->builder;
+  LLVMValueRef branch = NULL;
+  Map last = copy_trips(body, state, NULL, constant_i64(context, PLAIN_TRIPS), &branch);
+  mark_unrolled(body, branch);
+  LLVMTypeRef type = LLVMIntPtrTypeInContext(context->llvm, context->layout);
+  LLVMValueRef to = LLVMBuildPtrToInt(builder, state->items[walk->index], type, "");
+  LLVMValueRef from = LLVMBuildPtrToInt(builder, copy_of(&last, walk->node), type, "");
+  return LLVMBuildSub(builder, to, from, "stride");
+}
+
+static bool waits_for_links(Context *context, LoopxLoopRef loop) {
+  enum { MAX_INSTRUCTIONS = 14, LEAST_TRIPS = 32 };
+  return loop_size(context, loop) <= MAX_INSTRUCTIONS && !has_call(context, loop) &&
+         LoopxGetMaxBackedgeCount(context->function, loop) >= LEAST_TRIPS;
+}
+
+/* A walk takes a load's latency for each node. Nodes that were allocated in a row lie at equal
+   distances, so the next is guessed, and the load only confirms it. The first wrong guess leaves
+   the rest of the list to the original loop. */
+bool predict_walk(Context *context, LoopxLoopRef loop) {
+  enum { TINY_LOOP = 6 };
+  Walk walk;
+  if (!find_walk(context, loop, &walk) || !is_innermost(context, loop) || is_sanitized(context) ||
+      describe_target(context).architecture == ARCHITECTURE_OTHER)
+    return false;
+  if (context->weigh_cost && !waits_for_links(context, loop))
+    return decline(context, loop, REASON_NO_GAIN, NULL, "its time is not in following the links");
+  unsigned size = loop_size(context, loop), copies = size <= TINY_LOOP ? 4 : 2;
+  if (!decide(context, loop, (copies + 1) * size,
+              "unrolled a list walk, guessing each node from the distance between the last two"))
+    return false;
+  LLVMBuilderRef builder = context->builder;
+  LoopBody body = read_body(context, loop);
+  ValueList state = open_entry(&body);
+  LLVMValueRef stride = measure_stride(&body, &walk, &state);
+  Repeat repeat = begin_repeat(context, &state);
+  for (unsigned i = 0; i < copies; i++) {
+    LLVMValueRef node = state.items[walk.index];
+    copy_trip(&body, &state, NULL);
+    LLVMValueRef guess = build_offset(context, node, stride), link = state.items[walk.index];
+    LLVMValueRef is_right = LLVMBuildICmp(builder, LLVMIntEQ, link, guess, "");
+    enter_original_unless(&body, state, LLVMBuildFreeze(builder, is_right, ""));
+    state.items[walk.index] = build_adopted(context, guess, link);
+  }
+  mark_unrolled(&body, end_repeat(context, &repeat, state, NULL));
+  return true;
+}
