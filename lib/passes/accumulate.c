@@ -10,7 +10,7 @@
 #include "loopx/glue/edit.h"
 #include "loopx/glue/target.h"
 #include "passes/pass.h"
-#include "support/decision.h"
+#include "passes/mismatch.h"
 
 enum { COUNT };
 enum { USUAL_COUNT = 4, AUTOMATIC_COUNT = 2, MAX_COUNT = 16, MAX_WAITING_INSTRUCTIONS = 14 };
@@ -40,7 +40,7 @@ static bool may_split(Context *context, LoopxLoopRef loop, const Chain *chain) {
       may_reorder &= (LLVMGetFastMathFlags(link) & LLVMFastMathAllowReassoc) != 0;
   }
   if (observed)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "it reads its running result");
+    return mismatch(context, loop, "it reads its running result");
   return may_reorder || decline(context, loop, context->weigh_cost ? REASON_NO_MATCH : REASON_ILLEGAL,
                                 "allow it with -fassociative-math",
                                 "another order would round the floating-point result differently");
@@ -51,13 +51,14 @@ static ChainList find_chains(Context *context, LoopxLoopRef loop, bool *carries_
   FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop)) {
     Induction induction;
     Chain chain;
-    if (find_induction(context, loop, phi, &induction))
+ LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
+ if (find_induction(context, loop, phi, &induction))
       continue;
     if ((integer_bits(LLVMTypeOf(phi)) || is_floating(LLVMTypeOf(phi))) &&
         find_chain(context, loop, phi, &chain) && may_split(context, loop, &chain))
       LIST_PUSH(context->arena, chains, chain);
     else
-      *carries_more = true;
+      *carries_more |= !LLVMIsALoadInst(next) || !find_induction(context, loop, access_pointer(next), &induction);
   }
   return chains;
 }
@@ -153,11 +154,11 @@ static void split(Context *context, const LoopBody *body, const Chain *chain, un
 
 static bool run_on_loop(Context *context, LoopxLoopRef loop) {
   if (!is_innermost(context, loop) || (context->weigh_cost && !could_gain(context, loop)))
-    return decline(context, loop, REASON_NO_MATCH, NULL, "it does not wait for an accumulator");
+    return mismatch(context, loop, "it does not wait for an accumulator");
   bool carries_more = false;
   ChainList chains = find_chains(context, loop, &carries_more);
   if (!chains.count || (context->weigh_cost && carries_more))
-    return decline(context, loop, REASON_NO_MATCH, NULL, "it does not wait for an accumulator");
+    return mismatch(context, loop, "it does not wait for an accumulator");
   unsigned count = context->weigh_cost ? AUTOMATIC_COUNT : (unsigned)context->parameters[COUNT];
   if (!pragmas_allow(context, loop, CHANGE_UNROLL | CHANGE_INTERLEAVE) ||
       !decide(context, loop, count * loop_size(context, loop), "split %u accumulator%s %u ways",

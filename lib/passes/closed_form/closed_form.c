@@ -2,16 +2,15 @@
      opt -passes='sroa,loopx-closed-form' */
 #include "passes/closed_form/forms.h"
 #include "passes/pass.h"
-#include "support/decision.h"
+#include "passes/mismatch.h"
 
 enum { MAX_INSTRUCTIONS = 200 };
 
 static bool run_on_loop(Context *context, LoopxLoopRef loop) {
   if (!is_effect_free_loop(context, loop))
-    return decline(context, loop, REASON_NO_MATCH, NULL, "it has side effects");
+    return mismatch(context, loop, "it has side effects");
   if (loop_size(context, loop) > MAX_INSTRUCTIONS)
-    return decline(context, loop, REASON_NO_MATCH, NULL,
-                   "it is past the limit of %d instructions for a formula", MAX_INSTRUCTIONS);
+    return mismatch(context, loop, "it is too long to search for a formula");
   if (!is_innermost(context, loop))
     return close_shared_header(context, loop);
   return close_bit_scan(context, loop) || close_bit_clearing(context, loop) ||

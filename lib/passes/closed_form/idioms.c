@@ -3,6 +3,9 @@
 #include "emit/build.h"
 #include "emit/integer.h"
 #include "passes/closed_form/forms.h"
+#include "analysis/distance.h"
+#include "analysis/target.h"
+#include "loopx/glue/target.h"
 #include "support/decision.h"
 
 /* The value that the loop's only test compares with zero, if it stays while that is positive. */
@@ -27,23 +30,15 @@ static unsigned index_of(const LoopBody *body, LLVMValueRef wanted) {
   return 0;
 }
 
-static bool is_one_less(Context *context, LLVMValueRef less, LLVMValueRef value) {
-  int64_t difference;
-  return get_scev_constant(LoopxGetMinusScev(context->function,
-                                             LoopxGetScev(context->function, less),
-                                             LoopxGetScev(context->function, value)),
-                           &difference) &&
-         difference == -1;
-}
-
 /* `x &= x - 1`. */
 static bool clears_lowest_bit(Context *context, LoopxLoopRef loop, LLVMValueRef phi) {
   LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
   if (opcode_of(next) != LLVMAnd || !integer_bits(LLVMTypeOf(phi)))
     return false;
-  bool comes_first = LLVMGetOperand(next, 0) == phi;
+  int64_t distance;
+ bool comes_first = LLVMGetOperand(next, 0) == phi;
   return LLVMGetOperand(next, !comes_first) == phi &&
-         is_one_less(context, LLVMGetOperand(next, comes_first), phi);
+         find_constant_distance(context, phi, LLVMGetOperand(next, comes_first), &distance) && distance == -1;
 }
 
 /* Skips to the trip in which only the highest set bit is left. */
@@ -62,9 +57,10 @@ bool close_bit_clearing(Context *context, LoopxLoopRef loop) {
   }
   if (!word || is_signed_predicate(LLVMGetICmpPredicate(test.condition)))
     return false;
-  if (context->weigh_cost)
-    return decline(context, loop, REASON_NO_GAIN, NULL,
-                   "LLVM counts bits itself where the target is fast at it");
+  if (context->weigh_cost && describe_target(context).architecture != ARCHITECTURE_AARCH64 &&
+      !LoopxHasTargetFeature(context->function, "+popcnt"))
+    return decline(context, loop, REASON_NO_GAIN, "choose a newer CPU with -march",
+                   "the target has no instruction that counts bits");
   if (!decide(context, loop, 8, "replaced clearing bits one by one by a population count"))
     return false;
   LLVMBuilderRef builder = context->builder;

@@ -77,6 +77,9 @@ static bool is_exact(Proof *proof, LLVMValueRef value, Range range, unsigned dep
     return (range == RANGE_SIGNED ? LLVMGetNSW(value) : LLVMGetNUW(value)) &&
            is_exact(proof, LLVMGetOperand(value, 0), range, depth + 1) &&
            is_exact(proof, LLVMGetOperand(value, 1), range, depth + 1);
+  case LLVMSelect:
+    return is_exact(proof, LLVMGetOperand(value, 1), range, depth + 1) &&
+           is_exact(proof, LLVMGetOperand(value, 2), range, depth + 1);
   /* These have a shape only if their own operand is exact. */
   case LLVMSExt:
     return range == RANGE_SIGNED;

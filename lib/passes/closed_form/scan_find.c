@@ -5,6 +5,7 @@
 #include "loopx/glue/edit.h"
 #include "passes/closed_form/forms.h"
 #include "passes/closed_form/scan.h"
+#include "analysis/function.h"
 #include "support/decision.h"
 
 enum { MAX_SCAN_INSTRUCTIONS = 48, MAX_WORDS = 3, LEAST_LINKS = 6, MAX_LINKS = 70, GROWTH = 12 };
@@ -242,8 +243,7 @@ static bool solve_block(Context *context, LLVMBasicBlockRef block, Scan *scan) {
 
 bool has_unrolled_bit_scan(Context *context) {
   Scan scan;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(LoopxGetFunctionValue(context->original));
-       block; block = LLVMGetNextBasicBlock(block))
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->original))
     if (solve_block(context, block, &scan))
       return true;
   return false;
@@ -252,8 +252,7 @@ bool has_unrolled_bit_scan(Context *context) {
 bool close_unrolled_bit_scans(Context *context) {
   bool changed = false;
   Scan scan;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(LoopxGetFunctionValue(context->function));
-       block; block = LLVMGetNextBasicBlock(block))
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function))
     while (solve_block(context, block, &scan) && decide_on(context, NULL, &scan)) {
       rewrite_scan(context, &scan);
       LoopxInvalidateAnalyses(context->function);

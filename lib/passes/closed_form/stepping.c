@@ -9,7 +9,7 @@
 #include "loopx/glue/edit.h"
 #include "passes/closed_form/forms.h"
 #include "passes/closed_form/periodic.h"
-#include "support/decision.h"
+#include "passes/mismatch.h"
 
 /* Fewer trips than this many times the work of the formula go to the original loop. */
 enum { LEAST_SAVING = 4, LEAST_SAVING_ON_SUMS = 8 };
@@ -238,7 +238,7 @@ bool close_stepping_loop(Context *context, LoopxLoopRef loop) {
   Plan plan;
   const char *why = find_plan(context, loop, &plan);
   if (why)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "%s", why);
+    return mismatch(context, loop, why);
   if (!decide_on(context, loop, &plan.periodic))
     return false;
   rewrite(context, loop, &plan);
@@ -319,7 +319,7 @@ static bool plan_merged(Context *context, LoopxLoopRef merged, Plan *plan) {
 /* The merge is tried on a copy, since it is no gain by itself. */
 bool close_shared_header(Context *context, LoopxLoopRef outer) {
   if (!shares_header(context, outer))
-    return decline(context, outer, REASON_NO_MATCH, NULL, "it holds another loop");
+    return mismatch(context, outer, "it holds another loop");
   Context trial = *context;
   trial.function = LoopxCopyFunction(context->function);
   LLVMBasicBlockRef header = same_block_in(trial.function, LoopxGetLoopHeader(outer));
@@ -328,7 +328,7 @@ bool close_shared_header(Context *context, LoopxLoopRef outer) {
       plan_merged(&trial, merge_headers(&trial, LoopxGetLoopFor(trial.function, header)), &plan);
   LoopxDisposeCopy(trial.function);
   if (!closes)
-    return decline(context, outer, REASON_NO_MATCH, NULL, "it carries a value that has no formula");
+    return mismatch(context, outer, "it carries a value that has no formula");
   if (!decide_on(context, outer, &plan.periodic))
     return false;
   decision_covers(context, LoopxGetSubLoop(context->function, outer, 0));

@@ -3,6 +3,7 @@
 #include "analysis/pragma.h"
 #include "analysis/target.h"
 #include "passes/strength/division.h"
+#include "analysis/cold.h"
 #include "support/decision.h"
 
 enum {
@@ -27,26 +28,25 @@ static LLVMValueRef without_casts(LLVMValueRef value) {
 }
 
 /* Whether the value may be that remainder itself, from an earlier trip. */
-static bool may_be(LLVMValueRef value, LLVMValueRef remainder, unsigned depth) {
+static bool may_be(Context *context, LLVMValueRef value, LLVMValueRef remainder, unsigned depth) {
   value = without_casts(value);
   if (value == remainder)
     return true;
   if (LLVMIsALoadInst(value))
     FOR_EACH_INSTRUCTION (store, LLVMGetInstructionParent(remainder))
-      if (LLVMIsAStoreInst(store) && access_pointer(store) == access_pointer(value) &&
-          without_casts(LLVMGetOperand(store, 0)) == remainder)
+      if (LLVMIsAStoreInst(store) && without_casts(LLVMGetOperand(store, 0)) == remainder && LoopxGetScev(context->function, access_pointer(store)) == LoopxGetScev(context->function, access_pointer(value)))
         return true;
   bool is_select = opcode_of(value) == LLVMSelect;
   if (depth == MAX_TRACE_DEPTH / 2 || (!is_select && !LLVMIsAPHINode(value)))
     return false;
   for (int i = is_select; i < MIN(LLVMGetNumOperands(value), MAX_TRACE_DEPTH); i++)
-    if (may_be(LLVMGetOperand(value, i), remainder, depth + 1))
+    if (may_be(context, LLVMGetOperand(value, i), remainder, depth + 1))
       return true;
   return false;
 }
 
 /* A remainder plus a step that is likely to be less than the divisor. */
-static bool is_wrapping_step(LoopxLoopRef loop, LLVMValueRef remainder) {
+static bool is_wrapping_step(Context *context, LoopxLoopRef loop, LLVMValueRef remainder) {
   LLVMValueRef sum = without_casts(LLVMGetOperand(remainder, 0));
   LLVMValueRef divisor = LLVMGetOperand(remainder, 1);
   int64_t constant;
@@ -59,8 +59,8 @@ static bool is_wrapping_step(LoopxLoopRef loop, LLVMValueRef remainder) {
     bool is_reduced =
         opcode_of(step) == opcode_of(remainder) && LLVMGetOperand(step, 1) == divisor;
     bool is_small = get_constant(step, &constant) ? constant > 0 : !defined_in_loop(loop, step);
-    if ((is_reduced || is_small || may_be(step, remainder, 0)) &&
-        may_be(LLVMGetOperand(sum, i), remainder, 0))
+    if ((is_reduced || is_small || may_be(context, step, remainder, 0)) &&
+        may_be(context, LLVMGetOperand(sum, i), remainder, 0))
       return true;
   }
   return false;
@@ -160,7 +160,7 @@ static bool choose_form(const Planner *planner, LLVMValueRef instruction, Divisi
                          .is_signed = opcode == LLVMSDiv || opcode == LLVMSRem,
                          .is_remainder = opcode == LLVMSRem || opcode == LLVMURem,
                          .form = FORM_WRAP};
-  if (division->is_remainder && is_wrapping_step(planner->loop, instruction))
+  if (division->is_remainder && is_wrapping_step(context, planner->loop, instruction))
     return true;
   division->divisor = LoopxGetScev(context->function, LLVMGetOperand(instruction, 1));
   if (LoopxGetScevKind(division->divisor) == LoopxScevConstant ||
@@ -229,7 +229,7 @@ static void weigh(const Planner *planner, DivisionPlan *plan) {
   LoopxLoopRef loop = planner->loop;
   bool is_busy = has_call(context, loop) || loop_size(context, loop) > MAX_PAYING_INSTRUCTIONS ||
                  !is_innermost(context, loop) ||
-                 describe_target(context).architecture == ARCHITECTURE_OTHER;
+                 describe_target(context).architecture == ARCHITECTURE_OTHER || is_cold(context, loop);
   unsigned trips = LEAST_TRIPS_IF_CONDITIONAL, kept = 0;
   bool sets_up_here = false;
   FOR_EACH (division, plan->divisions) {

@@ -7,7 +7,7 @@
 #include "emit/integer.h"
 #include "passes/pass.h"
 #include "passes/strength/division.h"
-#include "support/decision.h"
+#include "passes/mismatch.h"
 
 enum { WORD };
 enum { MAX_PRODUCTS = 16, MAX_USE_DEPTH = 4, PRODUCT_SIZE = 2, DIVISION_SIZE = 12 };
@@ -93,8 +93,7 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
   /* A rough chain has been read down to its inputs, which must then stay as they are. */
   InductionList products = plan.rough.divisor ? (InductionList){0} : find_products(context, loop);
   if (!plan.divisions.count && !products.count)
-    return decline(context, loop, REASON_NO_MATCH, NULL,
-                   "it has no multiplication or division that could be cheaper");
+    return mismatch(context, loop, "it has no multiplication or division that could be cheaper");
   unsigned growth = products.count * PRODUCT_SIZE + plan.divisions.count * DIVISION_SIZE +
                     (needs_guard(&plan) ? loop_size(context, loop) : 0);
   if (!pragmas_allow(context, loop, CHANGE_HOIST) ||

@@ -44,14 +44,15 @@ static const char *describe_tests(Context *context, LoopxLoopRef loop, const Loo
 }
 
 static bool run_on_loop(Context *context, LoopxLoopRef loop) {
+  if ((context->automatic || context->parameters[PREDICT]) && predict_walk(context, loop))
+    return true;
+  /* LLVM unrolls the rest where that pays. No pass follows, so this speaks for all. */
+  if (context->weigh_cost)
+    return decline(context, loop, REASON_NO_MATCH, NULL, "nothing would beat what LLVM does alone");
   if (!is_innermost(context, loop) && !context->parameters[OUTER])
     return decline(context, loop, REASON_NO_MATCH, NULL, "it holds another loop");
   if (!pragmas_allow(context, loop, CHANGE_UNROLL))
     return false;
-  if ((context->automatic || context->parameters[PREDICT]) && predict_walk(context, loop))
-    return true;
-  if (context->weigh_cost)
-    return decline(context, loop, REASON_NO_MATCH, NULL, "LLVM unrolls it where that pays");
 
   Lookahead ahead = find_lookahead(context, loop);
   unsigned size = loop_size(context, loop), factor = given_factor(context, loop);

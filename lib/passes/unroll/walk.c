@@ -4,6 +4,9 @@
 #include "emit/build.h"
 #include "emit/unroll.h"
 #include "loopx/glue/edit.h"
+#include "analysis/cold.h"
+#include "analysis/distance.h"
+#include "analysis/pragma.h"
 #include "support/decision.h"
 
 enum { MAX_NODE_BYTES = 1 << 20 };
@@ -19,10 +22,7 @@ static bool find_field(Context *context, LLVMValueRef node, LLVMValueRef load, i
   if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
       LLVMTypeOf(access_pointer(load)) != LLVMTypeOf(node))
     return false;
-  LoopxScevRef distance =
-      LoopxGetMinusScev(context->function, LoopxGetScev(context->function, access_pointer(load)),
-                        LoopxGetScev(context->function, node));
-  return distance && get_scev_constant(distance, offset) && *offset >= 0 &&
+  return find_constant_distance(context, node, access_pointer(load), offset) && *offset >= 0 &&
          *offset < MAX_NODE_BYTES;
 }
 
@@ -160,7 +160,7 @@ static LLVMValueRef measure_stride(const LoopBody *body, const Walk *walk, Value
 static bool waits_for_links(Context *context, LoopxLoopRef loop) {
   enum { MAX_INSTRUCTIONS = 14, LEAST_TRIPS = 32 };
   return loop_size(context, loop) <= MAX_INSTRUCTIONS && !has_call(context, loop) &&
-         LoopxGetMaxBackedgeCount(context->function, loop) >= LEAST_TRIPS;
+         LoopxGetMaxBackedgeCount(context->function, loop) >= LEAST_TRIPS && !is_cold(context, loop);
 }
 
 /* A walk takes a load's latency for each node. Nodes that were allocated in a row lie at equal
@@ -175,7 +175,7 @@ bool predict_walk(Context *context, LoopxLoopRef loop) {
   if (context->weigh_cost && !waits_for_links(context, loop))
     return decline(context, loop, REASON_NO_GAIN, NULL, "its time is not in following the links");
   unsigned size = loop_size(context, loop), copies = size <= TINY_LOOP ? 4 : 2;
-  if (!decide(context, loop, (copies + 1) * size,
+  if (!pragmas_allow(context, loop, CHANGE_UNROLL) || !decide(context, loop, (copies + 1) * size,
               "unrolled a list walk, guessing each node from the distance between the last two"))
     return false;
   LLVMBuilderRef builder = context->builder;
