@@ -1,6 +1,6 @@
 #include "analysis/chain.h"
 
-#include "analysis/counted.h"
+#include "analysis/traits.h"
 
 typedef struct {
   Context *context;

@@ -51,13 +51,17 @@ BlockList exiting_blocks(Context *context, LoopxLoopRef loop) {
   return exiting;
 }
 
-bool read_exit_test(LoopxLoopRef loop, LLVMBasicBlockRef block, ExitTest *test) {
+bool read_exit_branch(LoopxLoopRef loop, LLVMBasicBlockRef block, ExitTest *test) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
   if (opcode_of(branch) != LLVMBr || !LLVMIsConditional(branch))
     return false;
   bool stays_if = LoopxLoopContainsBlock(loop, LLVMGetSuccessor(branch, 0));
-  *test = (ExitTest){block, LLVMGetSuccessor(branch, !stays_if), LLVMGetSuccessor(branch, stays_if),
-               branch, LLVMGetCondition(branch), stays_if};
+  *test = (ExitTest){block,
+                     LLVMGetSuccessor(branch, !stays_if),
+                     LLVMGetSuccessor(branch, stays_if),
+                     branch,
+                     LLVMGetCondition(branch),
+                     stays_if};
   return !LoopxLoopContainsBlock(loop, test->leave);
 }
 
@@ -66,7 +70,7 @@ ExitTestList exit_tests(Context *context, LoopxLoopRef loop) {
   BlockList exiting = exiting_blocks(context, loop);
   ExitTest test;
   FOR_EACH (block, exiting)
-    if (read_exit_test(loop, block, &test) && LoopxGetLoopFor(context->function, block) == loop &&
+    if (read_exit_branch(loop, block, &test) && LoopxGetLoopFor(context->function, block) == loop &&
         LoopxBlockDominates(context->function, block, LoopxGetLoopLatch(loop)))
       LIST_PUSH(context->arena, tests, test);
   return tests;
@@ -83,50 +87,5 @@ bool find_trip_count(Context *context, LoopxLoopRef loop, TripCount *count) {
       return true;
     }
   }
-  return false;
-}
-
-bool is_header_phi(LoopxLoopRef loop, LLVMValueRef value) {
-  return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == LoopxGetLoopHeader(loop);
-}
-
-bool is_effect_free(LLVMValueRef instruction) {
-  LLVMOpcode opcode = opcode_of(instruction);
-  if (LLVMIsATerminatorInst(instruction))
-    return opcode == LLVMBr || opcode == LLVMSwitch;
-  return is_annotation(instruction) ||
-         (opcode != LLVMAlloca && opcode != LLVMLandingPad && !LoopxMayWriteMemory(instruction) &&
-          LoopxAlwaysContinues(instruction));
-}
-
-bool is_effect_free_block(LLVMBasicBlockRef block) {
-  FOR_EACH_INSTRUCTION (instruction, block)
-    if (!is_effect_free(instruction))
-      return false;
-  return true;
-}
-
-bool is_effect_free_loop(Context *context, LoopxLoopRef loop) {
-  BlockList blocks = loop_blocks(context, loop);
-  FOR_EACH (block, blocks)
-    if (!is_effect_free_block(block))
-      return false;
-  return true;
-}
-
-bool has_value(ValueList list, LLVMValueRef value) {
-  FOR_EACH (item, list)
-    if (item == value)
-      return true;
-  return false;
-}
-
-bool has_call(Context *context, LoopxLoopRef loop) {
-  ValueList instructions = loop_instructions(context, loop);
-  FOR_EACH (instruction, instructions)
-    if ((LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
-        !is_annotation(instruction) &&
-        (!intrinsic_of(instruction) || LoopxMayWriteMemory(instruction)))
-      return true;
   return false;
 }

@@ -58,19 +58,7 @@ bool is_known_on_entry(Context *context, LoopxLoopRef loop, LoopxScevRef express
 /* Changes the IR, so it comes after `decide`, and before any edge is changed. */
 LLVMValueRef expand_on_entry(Context *context, LoopxLoopRef loop, LoopxScevRef expression);
 
-bool is_header_phi(LoopxLoopRef loop, LLVMValueRef value);
-
-/* Whether running it changes nothing but its own value. */
-bool is_effect_free(LLVMValueRef instruction);
-bool is_effect_free_block(LLVMBasicBlockRef block);
-bool is_effect_free_loop(Context *context, LoopxLoopRef loop);
-
 /* Reads the block's way out of the loop, whether or not every trip passes it. */
-bool read_exit_test(LoopxLoopRef loop, LLVMBasicBlockRef block, ExitTest *test);
-
-bool has_value(ValueList list, LLVMValueRef value);
-
-/* Of anything but an intrinsic that touches no memory, or an annotation. */
-bool has_call(Context *context, LoopxLoopRef loop);
+bool read_exit_branch(LoopxLoopRef loop, LLVMBasicBlockRef block, ExitTest *test);
 
 #endif

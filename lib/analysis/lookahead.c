@@ -1,4 +1,5 @@
 #include "analysis/lookahead.h"
+#include "analysis/traits.h"
 
 enum { MAX_SLICE = 16 };
 

@@ -58,6 +58,7 @@ void advance_inductions(Context *context, ValueList steps, ValueList from, LLVMV
       continue;
     LLVMValueRef start = from.items[step_index];
     LLVMValueRef count = LLVMBuildIntCast2(builder, trips, LLVMTypeOf(step), false, "");
-    state->items[step_index] = build_stepped(context, start, LLVMBuildMul(builder, count, step, ""));
+    state->items[step_index] =
+        build_stepped(context, start, LLVMBuildMul(builder, count, step, ""));
   }
 }

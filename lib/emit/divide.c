@@ -107,7 +107,8 @@ LLVMValueRef build_divided(Context *context, const Reciprocal *reciprocal, LLVMV
     return build_real_quotient(context, reciprocal, dividend, top_bit);
   dividend = LLVMBuildFreeze(builder, dividend, "");
   if (is_real)
-    return build_rest(context, dividend, build_real_quotient(context, reciprocal, dividend, top_bit),
+    return build_rest(context, dividend,
+                      build_real_quotient(context, reciprocal, dividend, top_bit),
                       reciprocal->divisor);
   if (!reciprocal->is_signed || (is_remainder && !top_bit))
     return build_unsigned(context, reciprocal, dividend, is_remainder);

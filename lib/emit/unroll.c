@@ -1,5 +1,6 @@
 #include "emit/unroll.h"
 
+#include "analysis/traits.h"
 #include "emit/advance.h"
 #include "emit/build.h"
 #include "emit/integer.h"

@@ -1,16 +1,17 @@
-/* Splits an accumulator into several that do not wait for each other, and joins them after the loop.
-     opt -passes='sroa,loopx-accumulate<count=4>'
+/* Splits an accumulator into several that do not wait for each other, and joins them after the
+   loop. opt -passes='sroa,loopx-accumulate<count=4>'
 
    The accumulators take turns: each trip updates the first and sends it to the back. That holds at
    any exit and for any trip count, and unrolling by their number then removes the moves. */
 #include "analysis/chain.h"
 #include "analysis/pragma.h"
+#include "analysis/traits.h"
 #include "emit/build.h"
 #include "emit/unroll.h"
 #include "loopx/glue/edit.h"
 #include "loopx/glue/target.h"
-#include "passes/pass.h"
 #include "passes/mismatch.h"
+#include "passes/pass.h"
 
 enum { COUNT };
 enum { USUAL_COUNT = 4, AUTOMATIC_COUNT = 2, MAX_COUNT = 16, MAX_WAITING_INSTRUCTIONS = 14 };
@@ -41,9 +42,10 @@ static bool may_split(Context *context, LoopxLoopRef loop, const Chain *chain) {
   }
   if (observed)
     return mismatch(context, loop, "it reads its running result");
-  return may_reorder || decline(context, loop, context->weigh_cost ? REASON_NO_MATCH : REASON_ILLEGAL,
-                                "allow it with -fassociative-math",
-                                "another order would round the floating-point result differently");
+  return may_reorder ||
+         decline(context, loop, context->weigh_cost ? REASON_NO_MATCH : REASON_ILLEGAL,
+                 "allow it with -fassociative-math",
+                 "another order would round the floating-point result differently");
 }
 
 static ChainList find_chains(Context *context, LoopxLoopRef loop, bool *carries_more) {
@@ -51,14 +53,15 @@ static ChainList find_chains(Context *context, LoopxLoopRef loop, bool *carries_
   FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop)) {
     Induction induction;
     Chain chain;
- LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
- if (find_induction(context, loop, phi, &induction))
+    LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
+    if (find_induction(context, loop, phi, &induction))
       continue;
     if ((integer_bits(LLVMTypeOf(phi)) || is_floating(LLVMTypeOf(phi))) &&
         find_chain(context, loop, phi, &chain) && may_split(context, loop, &chain))
       LIST_PUSH(context->arena, chains, chain);
     else
-      *carries_more |= !LLVMIsALoadInst(next) || !find_induction(context, loop, access_pointer(next), &induction);
+      *carries_more |= !LLVMIsALoadInst(next) ||
+                       !find_induction(context, loop, access_pointer(next), &induction);
   }
   return chains;
 }
@@ -71,7 +74,8 @@ static bool could_gain(Context *context, LoopxLoopRef loop) {
                opcode_of(incoming_from(phi, LoopxGetLoopLatch(loop))) == LLVMMul;
   TripCount count;
   return is_slow && loop_size(context, loop) <= MAX_WAITING_INSTRUCTIONS &&
-         !has_call(context, loop) && !(find_trip_count(context, loop, &count) && count.is_only_exit);
+         !has_call(context, loop) &&
+         !(find_trip_count(context, loop, &count) && count.is_only_exit);
 }
 
 /* What leaves `value` as it is when they are combined. */

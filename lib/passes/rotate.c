@@ -1,6 +1,7 @@
 /* Loop inversion: `while (B) S` becomes `if (B) do S while (B)`, without the `if` where the first
    trip is certain.
      opt -passes='sroa,loopx-rotate' */
+#include "analysis/traits.h"
 #include "emit/body.h"
 #include "emit/build.h"
 #include "loopx/glue/edit.h"

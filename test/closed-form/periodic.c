@@ -1,7 +1,7 @@
 // Sums under periodic conditions, by name and in the default pipeline. The 8-bit kernels wrap, and
 // meet every start and every length.
 // RUN: %same-results --passes=loopx-closed-form %s %t | FileCheck %s
-// RUN: env LOOPX_OPTIONS=-loopx-disable=split %same-results %s %t | grep closed-form | FileCheck %s
+// RUN: env LOOPX_OPTIONS=-loopx-disable=loopx-split %same-results %s %t | grep closed-form | FileCheck %s
 #include "sweep.h"
 
 KERNEL long multiples(long first, long step, long last) {

@@ -209,7 +209,8 @@ typedef struct {
 static Limits limits_of(const Word *word, Bits field, uint64_t flip) {
   if (field.copied && same_bits(field, word->bits) && !(field.copied & flip))
     return (Limits){word->least ^ flip, word->greatest ^ flip};
-  return (Limits){(field.constant ^ flip) & ~moving(field), (field.constant ^ flip) | moving(field)};
+  return (Limits){(field.constant ^ flip) & ~moving(field),
+                  (field.constant ^ flip) | moving(field)};
 }
 
 /* For a and b that differ in nothing known. */

@@ -1,8 +1,9 @@
 /* Replaces loops that only compute by the result: a division, a formula or a bit count.
      opt -passes='sroa,loopx-closed-form' */
+#include "analysis/traits.h"
 #include "passes/closed_form/forms.h"
-#include "passes/pass.h"
 #include "passes/mismatch.h"
+#include "passes/pass.h"
 
 enum { MAX_INSTRUCTIONS = 200 };
 

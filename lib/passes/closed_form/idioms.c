@@ -1,17 +1,18 @@
 /* Two loops whose state has a known end: clearing the lowest set bit, and Euclid's algorithm. */
+#include "analysis/distance.h"
+#include "analysis/target.h"
+#include "analysis/traits.h"
 #include "emit/advance.h"
 #include "emit/build.h"
 #include "emit/integer.h"
-#include "passes/closed_form/forms.h"
-#include "analysis/distance.h"
-#include "analysis/target.h"
 #include "loopx/glue/target.h"
+#include "passes/closed_form/forms.h"
 #include "support/decision.h"
 
 /* The value that the loop's only test compares with zero, if it stays while that is positive. */
 static LLVMValueRef find_tested(LoopxLoopRef loop, ExitTest *test) {
   LLVMBasicBlockRef exiting = LoopxGetLoopExiting(loop);
-  if (!exiting || !read_exit_test(loop, exiting, test) || !LLVMIsAICmpInst(test->condition) ||
+  if (!exiting || !read_exit_branch(loop, exiting, test) || !LLVMIsAICmpInst(test->condition) ||
       !LLVMIsNull(LLVMGetOperand(test->condition, 1)))
     return NULL;
   LLVMIntPredicate stays = LLVMGetICmpPredicate(test->condition);
@@ -36,9 +37,10 @@ static bool clears_lowest_bit(Context *context, LoopxLoopRef loop, LLVMValueRef 
   if (opcode_of(next) != LLVMAnd || !integer_bits(LLVMTypeOf(phi)))
     return false;
   int64_t distance;
- bool comes_first = LLVMGetOperand(next, 0) == phi;
+  bool comes_first = LLVMGetOperand(next, 0) == phi;
   return LLVMGetOperand(next, !comes_first) == phi &&
-         find_constant_distance(context, phi, LLVMGetOperand(next, comes_first), &distance) && distance == -1;
+         find_constant_distance(context, phi, LLVMGetOperand(next, comes_first), &distance) &&
+         distance == -1;
 }
 
 /* Skips to the trip in which only the highest set bit is left. */

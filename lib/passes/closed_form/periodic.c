@@ -1,6 +1,7 @@
 #include "passes/closed_form/periodic.h"
 
 #include "analysis/chain.h"
+#include "analysis/traits.h"
 
 typedef struct {
   bool is_known;
@@ -249,7 +250,7 @@ static bool branches_repeat(Proof *proof) {
   FOR_EACH (block, blocks) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     ExitTest test;
-    if (LLVMGetNumSuccessors(branch) < 2 || read_exit_test(proof->loop, block, &test))
+    if (LLVMGetNumSuccessors(branch) < 2 || read_exit_branch(proof->loop, block, &test))
       continue;
     Shape shape = operand_shape(proof, branch, 0);
     if (!shape.is_known || shape.degree)

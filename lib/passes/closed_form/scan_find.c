@@ -1,11 +1,12 @@
 /* Finds the regions that may be bit scans: loops, and what is left when LLVM has unrolled them,
    which is a ladder of branches, or a chain of additions or selects. */
+#include "analysis/function.h"
+#include "analysis/traits.h"
 #include "emit/body.h"
 #include "emit/build.h"
 #include "loopx/glue/edit.h"
 #include "passes/closed_form/forms.h"
 #include "passes/closed_form/scan.h"
-#include "analysis/function.h"
 #include "support/decision.h"
 
 enum { MAX_SCAN_INSTRUCTIONS = 48, MAX_WORDS = 3, LEAST_LINKS = 6, MAX_LINKS = 70, GROWTH = 12 };
@@ -102,8 +103,8 @@ static bool solve_region(Context *context, Region region, LLVMValueRef word, Sca
 }
 
 static bool decide_on(Context *context, LoopxLoopRef loop, const Scan *scan) {
-  const char *what = scan->cases.direction == SCAN_UP ? "a count of trailing bits"
-                                                      : "a count of leading bits";
+  const char *what =
+      scan->cases.direction == SCAN_UP ? "a count of trailing bits" : "a count of leading bits";
   FOR_EACH (piece, scan->pieces)
     FOR_EACH (rule, piece.rules)
       if (rule.kind == RULE_COUNT)
@@ -243,22 +244,22 @@ static bool solve_block(Context *context, LLVMBasicBlockRef block, Scan *scan) {
 
 bool has_unrolled_bit_scan(Context *context) {
   Scan scan;
-  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->original))
-    if (solve_block(context, block, &scan))
-      return true;
+  FOR_EACH_BLOCK(block, LoopxGetFunctionValue(context->original))
+  if (solve_block(context, block, &scan))
+    return true;
   return false;
 }
 
 bool close_unrolled_bit_scans(Context *context) {
   bool changed = false;
   Scan scan;
-  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function))
-    while (solve_block(context, block, &scan) && decide_on(context, NULL, &scan)) {
-      rewrite_scan(context, &scan);
-      LoopxInvalidateAnalyses(context->function);
-      LoopxDeleteUnreachableBlocks(context->function);
-      LoopxRunPasses(context->function, "dce");
-      changed = true;
-    }
+  FOR_EACH_BLOCK(block, LoopxGetFunctionValue(context->function))
+  while (solve_block(context, block, &scan) && decide_on(context, NULL, &scan)) {
+    rewrite_scan(context, &scan);
+    LoopxInvalidateAnalyses(context->function);
+    LoopxDeleteUnreachableBlocks(context->function);
+    LoopxRunPasses(context->function, "dce");
+    changed = true;
+  }
   return changed;
 }

@@ -33,8 +33,8 @@ static LLVMValueRef build_case_number(Context *context, Cases cases, LLVMValueRe
 static LLVMValueRef build_count(const Emitter *emitter, Bits count, LLVMTypeRef type) {
   LLVMBuilderRef builder = emitter->context->builder;
   LLVMValueRef mask = constant_of(LLVMTypeOf(emitter->word), (int64_t)count.counted);
-  LLVMValueRef ones =
-      build_bit_count(emitter->context, "llvm.ctpop", LLVMBuildAnd(builder, emitter->word, mask, ""));
+  LLVMValueRef ones = build_bit_count(emitter->context, "llvm.ctpop",
+                                      LLVMBuildAnd(builder, emitter->word, mask, ""));
   ones = LLVMBuildIntCast2(builder, ones, type, false, "");
   return LLVMBuildBinOp(builder, count.is_parity ? LLVMAnd : LLVMMul, ones,
                         constant_of(type, (int64_t)count.weight), "");
@@ -50,8 +50,8 @@ static LLVMValueRef build_rule(const Emitter *emitter, const Piece *piece, const
                                 constant_of(index, (int64_t)rule->phase - piece->begin), "");
   if (rule->stride > 1) {
     LLVMTypeRef byte = LLVMInt8TypeInContext(context->llvm);
-    t = LLVMBuildUDiv(builder, LLVMBuildTrunc(builder, t, byte, ""), constant_of(byte, rule->stride),
-                      "");
+    t = LLVMBuildUDiv(builder, LLVMBuildTrunc(builder, t, byte, ""),
+                      constant_of(byte, rule->stride), "");
   }
   t = LLVMBuildIntCast2(builder, t, type, false, "");
   if (rule->kind == RULE_SHIFT_CONSTANT || rule->kind == RULE_SHIFT_WORD) {

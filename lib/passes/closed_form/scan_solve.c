@@ -239,7 +239,8 @@ static bool run_case(Machine *machine, unsigned k) {
   assign(machine, machine->scan->word, machine->word.bits);
   outcome->ends = run_region(machine, outcome);
   for (unsigned i = 0; i < outcome->count; i++)
-    outcome->ends &= !outcome->results[i].vague && !(as_sum(outcome->results[i]).counted & ~low_bits(machine->width));
+    outcome->ends &= !outcome->results[i].vague &&
+                     !(as_sum(outcome->results[i]).counted & ~low_bits(machine->width));
   return outcome->ends;
 }
 
@@ -297,7 +298,8 @@ static void try_counts(Fit *fit) {
   try_rule(fit, (Rule){.kind = RULE_COUNT, .origin = count, .stride = 1});
   uint64_t ones = (uint64_t)__builtin_popcountll(widest->word.bits.constant);
   count.counted |= widest->word.bits.constant;
-  count.constant = count.is_parity ? count.constant ^ (ones & 1) : count.constant - ones * count.weight;
+  count.constant =
+      count.is_parity ? count.constant ^ (ones & 1) : count.constant - ones * count.weight;
   count.constant &= low_bits(count.width);
   try_rule(fit, (Rule){.kind = RULE_COUNT, .origin = count, .stride = 1});
 }

@@ -3,6 +3,7 @@
    leaves, is still the original's.
 
    Sums are found by Newton's forward differences: run a few periods, and extrapolate. */
+#include "analysis/traits.h"
 #include "emit/advance.h"
 #include "emit/build.h"
 #include "emit/integer.h"
@@ -40,7 +41,7 @@ static const char *find_plan(Context *context, LoopxLoopRef loop, Plan *plan) {
   BlockList exiting = exiting_blocks(context, loop);
   FOR_EACH (block, exiting) {
     ExitTest test;
-    if (!read_exit_test(loop, block, &test) || !find_bounds(context, loop, &test, &plan->bounds))
+    if (!read_exit_branch(loop, block, &test) || !find_bounds(context, loop, &test, &plan->bounds))
       return "its exit test does not step a value towards a limit";
     LIST_PUSH(context->arena, plan->tests, test);
   }
@@ -162,8 +163,9 @@ static LLVMValueRef build_binomial(Context *context, LLVMValueRef n, unsigned k)
   }
   product = LLVMBuildLShr(builder, product, constant_of(wide, twos[k]), "");
   product = LLVMBuildTrunc(builder, product, LLVMTypeOf(n), "");
-  return k < 3 ? product
-               : LLVMBuildMul(builder, product, constant_i64(context, (int64_t)inverse_of_three), "");
+  return k < 3
+             ? product
+             : LLVMBuildMul(builder, product, constant_i64(context, (int64_t)inverse_of_three), "");
 }
 
 static LLVMValueRef extrapolate(Context *context, LLVMValueRef *samples, unsigned degree,

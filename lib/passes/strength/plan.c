@@ -1,9 +1,10 @@
 /* Chooses a form for each division. */
 #include "analysis/chain.h"
+#include "analysis/cold.h"
 #include "analysis/pragma.h"
 #include "analysis/target.h"
+#include "analysis/traits.h"
 #include "passes/strength/division.h"
-#include "analysis/cold.h"
 #include "support/decision.h"
 
 enum {
@@ -34,7 +35,9 @@ static bool may_be(Context *context, LLVMValueRef value, LLVMValueRef remainder,
     return true;
   if (LLVMIsALoadInst(value))
     FOR_EACH_INSTRUCTION (store, LLVMGetInstructionParent(remainder))
-      if (LLVMIsAStoreInst(store) && without_casts(LLVMGetOperand(store, 0)) == remainder && LoopxGetScev(context->function, access_pointer(store)) == LoopxGetScev(context->function, access_pointer(value)))
+      if (LLVMIsAStoreInst(store) && without_casts(LLVMGetOperand(store, 0)) == remainder &&
+          LoopxGetScev(context->function, access_pointer(store)) ==
+              LoopxGetScev(context->function, access_pointer(value)))
         return true;
   bool is_select = opcode_of(value) == LLVMSelect;
   if (depth == MAX_TRACE_DEPTH / 2 || (!is_select && !LLVMIsAPHINode(value)))
@@ -56,8 +59,7 @@ static bool is_wrapping_step(Context *context, LoopxLoopRef loop, LLVMValueRef r
     return false;
   for (unsigned i = 0; i < 2; i++) {
     LLVMValueRef step = without_casts(LLVMGetOperand(sum, !i));
-    bool is_reduced =
-        opcode_of(step) == opcode_of(remainder) && LLVMGetOperand(step, 1) == divisor;
+    bool is_reduced = opcode_of(step) == opcode_of(remainder) && LLVMGetOperand(step, 1) == divisor;
     bool is_small = get_constant(step, &constant) ? constant > 0 : !defined_in_loop(loop, step);
     if ((is_reduced || is_small || may_be(context, step, remainder, 0)) &&
         may_be(context, LLVMGetOperand(sum, i), remainder, 0))
@@ -229,7 +231,8 @@ static void weigh(const Planner *planner, DivisionPlan *plan) {
   LoopxLoopRef loop = planner->loop;
   bool is_busy = has_call(context, loop) || loop_size(context, loop) > MAX_PAYING_INSTRUCTIONS ||
                  !is_innermost(context, loop) ||
-                 describe_target(context).architecture == ARCHITECTURE_OTHER || is_cold(context, loop);
+                 describe_target(context).architecture == ARCHITECTURE_OTHER ||
+                 is_cold(context, loop);
   unsigned trips = LEAST_TRIPS_IF_CONDITIONAL, kept = 0;
   bool sets_up_here = false;
   FOR_EACH (division, plan->divisions) {

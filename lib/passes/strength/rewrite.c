@@ -91,8 +91,9 @@ static void enter_guarded_copy(Rewriter *rewriter, LoopxLoopRef loop) {
   }
   FOR_EACH (input, plan->rough.inputs) {
     /* An input that is narrower than the chain may be sign-extended later. */
-    LLVMValueRef wide = LLVMBuildSExt(context->builder, LLVMBuildFreeze(context->builder, input, ""),
-                                      LLVMInt64TypeInContext(context->llvm), "");
+    LLVMValueRef wide =
+        LLVMBuildSExt(context->builder, LLVMBuildFreeze(context->builder, input, ""),
+                      LLVMInt64TypeInContext(context->llvm), "");
     guard_require(&guard, build_compare(context, wide, LLVMIntULE, small));
   }
   guard_copy_loop(&guard, rewriter->copy);
@@ -158,7 +159,8 @@ static LLVMValueRef build_rough_phi(Rewriter *rewriter, LLVMValueRef phi, LLVMTy
     LLVMBasicBlockRef from = block_in_copy(rewriter, LLVMGetIncomingBlock(phi, i));
     LLVMValueRef value = incoming_from(rough, from);
     if (!value)
-      value = build_rough(rewriter, LLVMGetIncomingValue(phi, i), LLVMGetBasicBlockTerminator(from));
+      value =
+          build_rough(rewriter, LLVMGetIncomingValue(phi, i), LLVMGetBasicBlockTerminator(from));
     add_incoming(rough, value, from);
   }
   return rough;
@@ -202,7 +204,8 @@ static void build_rough_chain(Rewriter *rewriter) {
       dividend = LLVMBuildFreeze(context->builder, LLVMGetOperand(here, 0), "");
       LLVMValueRef rough = build_rough_remainder(context, reciprocal, dividend);
       map_put(context->arena, &rewriter->rough, division.instruction, rough);
-      rewriter->setups[division_index].result = build_reduced(context, rough, reciprocal->magnitude);
+      rewriter->setups[division_index].result =
+          build_reduced(context, rough, reciprocal->magnitude);
     }
     LIST_PUSH(context->arena, dividends, dividend);
   }
@@ -223,7 +226,8 @@ static void rewrite_wrap(Context *context, LoopxLoopRef loop, LLVMValueRef remai
   LLVMValueRef dividend = LLVMBuildFreeze(builder, LLVMGetOperand(remainder, 0), "");
   LLVMValueRef divisor = LLVMGetOperand(remainder, 1), limit;
   if (opcode_of(remainder) == LLVMSRem) {
-    limit = build_binary_intrinsic(context, "llvm.smax", divisor, LLVMConstNull(LLVMTypeOf(divisor)));
+    limit =
+        build_binary_intrinsic(context, "llvm.smax", divisor, LLVMConstNull(LLVMTypeOf(divisor)));
     limit = build_binary_intrinsic(context, "llvm.sadd.sat", limit, limit);
   } else {
     limit = build_binary_intrinsic(context, "llvm.uadd.sat", divisor, divisor);

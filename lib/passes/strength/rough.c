@@ -1,4 +1,5 @@
 /* Finds chains such as `r = r * a % m`, in which a remainder need only be right modulo m. */
+#include "analysis/traits.h"
 #include "passes/strength/division.h"
 
 enum { MAX_DEPTH = 12 };
@@ -30,7 +31,8 @@ static LLVMValueRef look_through(const Search *search, LLVMValueRef value) {
   if (opcode == LLVMAnd)
     return ((uint64_t)constant & search->small) == search->small ? inner : NULL;
   return opcode_of(inner) == LLVMShl && LLVMGetOperand(inner, 1) == LLVMGetOperand(value, 1) &&
-                 constant >= 0 && (uint64_t)constant < integer_bits(LLVMTypeOf(value)) - search->chain->bits
+                 constant >= 0 &&
+                 (uint64_t)constant < integer_bits(LLVMTypeOf(value)) - search->chain->bits
              ? LLVMGetOperand(inner, 0)
              : NULL;
 }

@@ -5,9 +5,9 @@
 #include "emit/body.h"
 #include "emit/build.h"
 #include "emit/integer.h"
+#include "passes/mismatch.h"
 #include "passes/pass.h"
 #include "passes/strength/division.h"
-#include "passes/mismatch.h"
 
 enum { WORD };
 enum { MAX_PRODUCTS = 16, MAX_USE_DEPTH = 4, PRODUCT_SIZE = 2, DIVISION_SIZE = 12 };

@@ -1,12 +1,13 @@
 #include "passes/unroll/walk.h"
 
-#include "analysis/target.h"
-#include "emit/build.h"
-#include "emit/unroll.h"
-#include "loopx/glue/edit.h"
 #include "analysis/cold.h"
 #include "analysis/distance.h"
 #include "analysis/pragma.h"
+#include "analysis/target.h"
+#include "analysis/traits.h"
+#include "emit/build.h"
+#include "emit/unroll.h"
+#include "loopx/glue/edit.h"
 #include "support/decision.h"
 
 enum { MAX_NODE_BYTES = 1 << 20 };
@@ -41,7 +42,7 @@ static bool find_walk(Context *context, LoopxLoopRef loop, Walk *walk) {
 
 static LLVMValueRef find_sentinel(LoopxLoopRef loop, const Walk *walk, ExitTest *test) {
   LLVMBasicBlockRef exiting = LoopxGetLoopExiting(loop);
-  if (!exiting || !read_exit_test(loop, exiting, test) || !LLVMIsAICmpInst(test->condition) ||
+  if (!exiting || !read_exit_branch(loop, exiting, test) || !LLVMIsAICmpInst(test->condition) ||
       LLVMGetICmpPredicate(test->condition) != (test->stays_if ? LLVMIntNE : LLVMIntEQ))
     return NULL;
   for (unsigned i = 0; i < 2; i++) {
@@ -97,7 +98,8 @@ static void make_harmless(const LoopBody *body, const Map *trip) {
 bool unroll_sentinel_walk(Context *context, LoopxLoopRef loop, unsigned factor) {
   Walk walk;
   ExitTest test;
-  LLVMValueRef sentinel = find_walk(context, loop, &walk) ? find_sentinel(loop, &walk, &test) : NULL;
+  LLVMValueRef sentinel =
+      find_walk(context, loop, &walk) ? find_sentinel(loop, &walk, &test) : NULL;
   if (!sentinel || is_sanitized(context) || !is_innermost(context, loop) ||
       !may_run_on_sentinel(context, loop, &walk, sentinel) ||
       !decide(context, loop, factor * loop_size(context, loop),
@@ -160,7 +162,8 @@ static LLVMValueRef measure_stride(const LoopBody *body, const Walk *walk, Value
 static bool waits_for_links(Context *context, LoopxLoopRef loop) {
   enum { MAX_INSTRUCTIONS = 14, LEAST_TRIPS = 32 };
   return loop_size(context, loop) <= MAX_INSTRUCTIONS && !has_call(context, loop) &&
-         LoopxGetMaxBackedgeCount(context->function, loop) >= LEAST_TRIPS && !is_cold(context, loop);
+         LoopxGetMaxBackedgeCount(context->function, loop) >= LEAST_TRIPS &&
+         !is_cold(context, loop);
 }
 
 /* A walk takes a load's latency for each node. Nodes that were allocated in a row lie at equal
@@ -175,7 +178,8 @@ bool predict_walk(Context *context, LoopxLoopRef loop) {
   if (context->weigh_cost && !waits_for_links(context, loop))
     return decline(context, loop, REASON_NO_GAIN, NULL, "its time is not in following the links");
   unsigned size = loop_size(context, loop), copies = size <= TINY_LOOP ? 4 : 2;
-  if (!pragmas_allow(context, loop, CHANGE_UNROLL) || !decide(context, loop, (copies + 1) * size,
+  if (!pragmas_allow(context, loop, CHANGE_UNROLL) ||
+      !decide(context, loop, (copies + 1) * size,
               "unrolled a list walk, guessing each node from the distance between the last two"))
     return false;
   LLVMBuilderRef builder = context->builder;
