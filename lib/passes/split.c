@@ -7,7 +7,6 @@
 #include "analysis/pragma.h"
 #include "analysis/stretch/gain.h"
 #include "analysis/target.h"
-#include "analysis/traits.h"
 #include "emit/stretch.h"
 #include "passes/pass.h"
 #include "support/decision.h"
