@@ -203,7 +203,7 @@ static LLVMValueRef advance_sums(Context *context, const Plan *plan, const Entry
   *state = LIST_COPY(context->arena, *state);
   FOR_EACH (degree, periodic->degrees) {
     LLVMValueRef samples[MAX_DEGREE + 1];
-    for (unsigned i = 0; i <= degree; i++)
+    for (unsigned i = 0; i <= MIN(degree, periodic->degree); i++)
       samples[i] = after[i].items[degree_index];
     state->items[degree_index] = extrapolate(context, samples, degree, periods);
   }
