@@ -7,6 +7,7 @@
 #include "analysis/pragma.h"
 #include "analysis/stretch/gain.h"
 #include "analysis/target.h"
+#include "analysis/traits.h"
 #include "emit/stretch.h"
 #include "passes/pass.h"
 #include "support/decision.h"
@@ -35,15 +36,6 @@ static bool may_have_seam(Context *context, LoopxLoopRef loop) {
     comparisons += opcode == LLVMICmp;
   }
   return comparisons > 1 || LoopxCountLoopBlocks(loop) > 1;
-}
-
-static bool has_call(Context *context, LoopxLoopRef loop) {
-  ValueList instructions = loop_instructions(context, loop);
-  FOR_EACH (instruction, instructions)
-    if ((LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
-        (!intrinsic_of(instruction) || LLVMIsAMemIntrinsic(instruction)))
-      return true;
-  return false;
 }
 
 /* Whether an edge moves with the loop round this one, as in a convolution's `x + k < width`. */
