@@ -2,6 +2,7 @@
 #include "loopx/glue/edit.h"
 #include "Handles.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -65,4 +66,15 @@ void LoopxCopyFlags(LLVMValueRef From, LLVMValueRef To) {
 
 void LoopxDeleteUnreachableBlocks(LoopxFunctionRef F) {
   EliminateUnreachableBlocks(F->Function, nullptr, /*KeepOneInputPHIs=*/true);
+}
+
+LLVMValueRef LoopxGetCaseValue(LLVMValueRef Switch, unsigned Successor) {
+  return wrap(SwitchInst::CaseIt::fromSuccessorIndex(unwrap<SwitchInst>(Switch), Successor)->getCaseValue());
+}
+
+void LoopxBuildLifetime(LLVMBuilderRef Builder, LLVMValueRef Alloca, bool Start) {
+  if (Start)
+    unwrap(Builder)->CreateLifetimeStart(unwrap(Alloca));
+  else
+    unwrap(Builder)->CreateLifetimeEnd(unwrap(Alloca));
 }

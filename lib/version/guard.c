@@ -35,8 +35,10 @@ void guard_require(Guard *guard, LLVMValueRef condition) {
 
 LLVMValueRef build_disjoint(Context *context, ByteRange a, ByteRange b) {
   LLVMBuilderRef builder = context->builder;
-  LLVMValueRef below = LLVMBuildICmp(builder, LLVMIntULE, a.end, b.begin, "");
-  LLVMValueRef above = LLVMBuildICmp(builder, LLVMIntULE, b.end, a.begin, "");
+  /* A loose range may reach below address 0; in 64 bits no object is near the signed limit. */
+  LLVMIntPredicate order = LLVMPointerSize(context->layout) == 8 ? LLVMIntSLE : LLVMIntULE;
+  LLVMValueRef below = LLVMBuildICmp(builder, order, a.end, b.begin, "");
+  LLVMValueRef above = LLVMBuildICmp(builder, order, b.end, a.begin, "");
   return LLVMBuildOr(builder, below, above, "disjoint");
 }
 

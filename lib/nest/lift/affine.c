@@ -1,0 +1,408 @@
+/* Reads integers and pointers as polynomials. Wrapping arithmetic is exact modulo a power of two,
+   so only an extension or a comparison needs an assumption: that the true value is in range.
+   LLVM's scalar evolution cannot stand in here, as it cannot assume that a load is invariant. */
+#include "nest/lift/lifter.h"
+
+enum { MAX_EVALUATION_STEPS = 2000, MAX_OUTSIDE_DEPTH = 10 };
+
+static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result);
+
+static unsigned width_of(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(type) == LLVMPointerTypeKind ? 64 : integer_bits(type);
+}
+
+void begin_evaluation(Lifter *lifter) {
+  lifter->needs = (NeedList){0};
+  lifter->work = 0;
+}
+
+void need(Lifter *lifter, Poly constraint) {
+  LIST_PUSH(lifter->arena, lifter->needs, (Need){constraint, false});
+}
+
+bool commit_needs(Lifter *lifter, NeedList needs, const Node *where) {
+  Nest *nest = lifter->nest;
+  if (nest->algebra.failed)
+    return false;
+  PolyList assumptions = LIST_COPY(nest->arena, nest->assumptions);
+  bool possible = true;
+  FOR_EACH(each, needs)
+    if (each.only_no_wrap)
+      assume_no_wrap(nest, where, each.poly);
+    else
+      possible = possible && assume_over(nest, where, each.poly);
+  possible &= !nest->algebra.failed;
+  if (!possible)
+    nest->assumptions = assumptions;
+  nest->algebra.failed = false;
+  return possible;
+}
+
+bool same_base(Affine a, Affine b) {
+  return a.base == b.base && !a.row_load == !b.row_load && poly_equal(a.row, b.row);
+}
+
+/* A pointer counts as its address. */
+static bool integer(Lifter *lifter, LLVMValueRef value, unsigned bits, Poly *result) {
+  Affine affine;
+  if (!modular(lifter, value, bits, &affine) || affine.row_load)
+    return false;
+  *result = affine.base ? POLY(add, lifter->nest, affine.poly, symbol_for(lifter, affine.base, false))
+                        : affine.poly;
+  return true;
+}
+
+/* Of the numbers that are equal to it modulo 2^bits, makes `poly` the one in range. */
+static void need_in_range(Lifter *lifter, Poly *poly, unsigned bits, bool is_signed) {
+  Nest *nest = lifter->nest;
+  if (bits > 48) {
+    LIST_PUSH(lifter->arena, lifter->needs, (Need){*poly, true});
+    if (!is_signed)
+      need(lifter, *poly);
+    if (bits < 60)
+      nest->algebra.failed = true;
+    return;
+  }
+  int64_t size = INT64_C(1) << bits, least = is_signed ? -size / 2 : 0;
+  if (poly_is_constant(*poly)) {
+    *poly = POLY(constant, nest, ((poly_factor(*poly, 0) - least) & (size - 1)) + least);
+    return;
+  }
+  if (poly_is_invariant(*poly) && static_bound(nest, *poly, LEAST) >= (double)least &&
+      static_bound(nest, *poly, GREATEST) < (double)(least + size))
+    return;
+  need(lifter, POLY(plus, nest, *poly, -least));
+  need(lifter, POLY(plus, nest, POLY(scale, nest, *poly, -1), least + size - 1));
+}
+
+static bool exact_low_bits(Lifter *lifter, LLVMValueRef value, unsigned bits, bool is_signed,
+                           Poly *result) {
+  bool preferred = lifter->prefer_unsigned;
+  lifter->prefer_unsigned = !is_signed;
+  bool found = integer(lifter, value, bits, result);
+  lifter->prefer_unsigned = preferred;
+  if (found)
+    need_in_range(lifter, result, bits, is_signed);
+  return found;
+}
+
+static bool exact(Lifter *lifter, LLVMValueRef value, bool is_signed, Poly *result) {
+  return exact_low_bits(lifter, value, width_of(value), is_signed, result);
+}
+
+static bool extended(Lifter *lifter, LLVMValueRef value, unsigned bits, bool is_signed, Poly *result) {
+  return bits <= width_of(value) ? integer(lifter, value, bits, result)
+                                 : exact(lifter, value, is_signed, result);
+}
+
+/* With `varying` set, one index may be something else: it is left out and reported. */
+static bool element_pointer(Lifter *lifter, LLVMValueRef gep, Affine *result, LLVMValueRef *varying,
+                            int64_t *varying_scale) {
+  Nest *nest = lifter->nest;
+  if (!modular(lifter, LLVMGetOperand(gep, 0), 64, result))
+    return false;
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+  for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
+    LLVMValueRef index = LLVMGetOperand(gep, i);
+    if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+      unsigned field = (unsigned)LLVMConstIntGetZExtValue(index);
+      result->poly = POLY(plus, nest, result->poly,
+                          (int64_t)LLVMOffsetOfElement(lifter->context->layout, type, field));
+      type = LLVMStructGetTypeAtIndex(type, field);
+      continue;
+    }
+    type = i > 1 ? LLVMGetElementType(type) : type;
+    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
+      return false;
+    int64_t scale = (int64_t)LLVMABISizeOfType(lifter->context->layout, type);
+    unsigned needs = lifter->needs.count;
+    Poly poly;
+    if (extended(lifter, index, 64, true, &poly)) {
+      result->poly = POLY(add_scaled, nest, result->poly, poly, scale);
+    } else if (varying && !*varying) {
+      lifter->needs.count = needs;
+      *varying = index;
+      *varying_scale = scale;
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool shifted_right(Lifter *lifter, LLVMValueRef value, Poly *result) {
+  int64_t amount;
+  unsigned width = width_of(value);
+  if (!get_constant(LLVMGetOperand(value, 1), &amount) || amount <= 0 || amount >= MIN(width, 48) ||
+      !integer(lifter, LLVMGetOperand(value, 0), width, result) ||
+      poly_content(*result) % (INT64_C(1) << amount))
+    return false;
+  Poly remainder;
+  *result = POLY(divide, lifter->nest, *result, POLY(constant, lifter->nest, INT64_C(1) << amount),
+                 &remainder);
+  need_in_range(lifter, result, width - (unsigned)amount, opcode_of(value) == LLVMAShr);
+  return true;
+}
+
+/* A minimum, maximum or select in an address is one of its operands, under a constraint. */
+static bool chosen(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
+  Choices *choices = lifter->choices;
+  bool is_minimum = is_intrinsic(value, "llvm.smin") || is_intrinsic(value, "llvm.umin");
+  bool is_signed = is_intrinsic(value, "llvm.smin") || is_intrinsic(value, "llvm.smax");
+  bool is_select = opcode_of(value) == LLVMSelect;
+  if (!choices || lifter->bindings || invariant_of(lifter, value) ||
+      !(is_select || is_minimum || is_signed || is_intrinsic(value, "llvm.umax")))
+    return false;
+  unsigned number = 0;
+  while (number < choices->count && choices->values[number] != value)
+    number++;
+  if (number == MAX_CHOICES)
+    return false;
+  choices->values[number] = value;
+  choices->count = MAX(choices->count, number + 1);
+  bool second = choices->outcomes >> number & 1;
+  if (is_select)
+    return evaluate_condition(lifter, LLVMGetOperand(value, 0), !second, NULL,
+                              &choices->constraints) &&
+           modular(lifter, LLVMGetOperand(value, 1 + second), bits, result);
+  Poly a, b;
+  if (!exact(lifter, LLVMGetOperand(value, 0), is_signed, &a) ||
+      !exact(lifter, LLVMGetOperand(value, 1), is_signed, &b))
+    return false;
+  Poly first_wins = POLY(subtract, lifter->nest, is_minimum ? b : a, is_minimum ? a : b);
+  LIST_PUSH(lifter->arena, choices->constraints,
+            second ? POLY(complement, lifter->nest, first_wins) : first_wins);
+  result->poly = second ? b : a;
+  return poly_is_affine(first_wins);
+}
+
+static bool arithmetic(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
+  Nest *nest = lifter->nest;
+  LLVMOpcode opcode = LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : opcode_of(value);
+  LLVMValueRef left = opcode && LLVMGetNumOperands(value) > 0 ? LLVMGetOperand(value, 0) : NULL;
+  LLVMValueRef right = opcode && LLVMGetNumOperands(value) > 1 ? LLVMGetOperand(value, 1) : NULL;
+  Poly a, b, *poly = &result->poly;
+  int64_t constant;
+  switch (opcode) {
+  case LLVMGetElementPtr:
+    return element_pointer(lifter, value, result, NULL, NULL);
+  case LLVMTrunc:
+  case LLVMPtrToInt:
+    return integer(lifter, left, bits, poly);
+  case LLVMSExt:
+    return extended(lifter, left, bits, true, poly);
+  case LLVMZExt:
+    return extended(lifter, left, bits, LLVMGetNNeg(value), poly);
+  case LLVMAShr:
+  case LLVMLShr:
+    return shifted_right(lifter, value, poly);
+  case LLVMOr:
+  case LLVMAdd:
+  case LLVMSub:
+  case LLVMMul:
+    if ((opcode == LLVMOr && !LLVMGetIsDisjoint(value)) || !integer(lifter, left, bits, &a) ||
+        !integer(lifter, right, bits, &b))
+      return false;
+    *poly = opcode == LLVMMul ? POLY(multiply, nest, a, b)
+                              : POLY(add_scaled, nest, a, b, opcode == LLVMSub ? -1 : 1);
+    return true;
+  case LLVMShl:
+    if (!get_constant(right, &constant) || constant < 0 || constant >= MIN(bits, 48) ||
+        !integer(lifter, left, bits - (unsigned)constant, &a))
+      return false;
+    *poly = POLY(scale, nest, a, INT64_C(1) << constant);
+    return true;
+  case LLVMXor:
+    if (!get_constant(right, &constant) || constant != -1 || !integer(lifter, left, bits, &a))
+      return false;
+    *poly = POLY(complement, nest, a);
+    return true;
+  case LLVMAnd:
+    /* How LLVM writes a truncation and zero extension. */
+    if (!get_constant(right, &constant) || (constant != UINT32_MAX && constant != UINT16_MAX))
+      return false;
+    return exact_low_bits(lifter, left, constant == UINT32_MAX ? 32 : 16, false, poly);
+  default:
+    return opcode && chosen(lifter, value, bits, result);
+  }
+}
+
+/* A header phi whose next value is itself plus an invariant. */
+static bool induction(Lifter *lifter, LLVMValueRef phi, LoopxLoopRef loop, unsigned bits,
+                      Affine *result) {
+  Nest *nest = lifter->nest;
+  Iterator placeholder = MAX_NEST_DEPTH + 1;
+  for (const Binding *binding = lifter->bindings; binding; binding = binding->outer, placeholder++)
+    if (binding->phi == phi) {
+      *result = binding->value;
+      return bits <= binding->bits;
+    }
+  Choices *choices = lifter->choices;
+  lifter->choices = NULL;
+  Affine next;
+  bool found = modular(lifter, incoming_from(phi, LoopxGetLoopPreheader(loop)), bits, result);
+  Binding binding = {phi, *result, bits, lifter->bindings};
+  binding.value.poly = POLY(iterator, nest, placeholder);
+  unsigned needs = lifter->needs.count;
+  lifter->bindings = &binding;
+  found = found && modular(lifter, incoming_from(phi, LoopxGetLoopLatch(loop)), bits, &next);
+  lifter->bindings = binding.outer;
+  lifter->choices = choices;
+  if (!found || !same_base(next, *result))
+    return false;
+  for (; needs < lifter->needs.count; needs++)
+    if (!poly_is_invariant(lifter->needs.items[needs].poly))
+      return false;
+  Poly step = POLY(subtract, nest, next.poly, binding.value.poly);
+  if (!poly_is_invariant(step))
+    return false;
+  Poly iterator = POLY(iterator, nest, iterator_of(lifter, loop));
+  result->poly = POLY(add, nest, result->poly, POLY(multiply, nest, step, iterator));
+  return true;
+}
+
+static bool value_on_exit(Lifter *lifter, LoopxLoopRef loop, unsigned first_need, Affine *value) {
+  Nest *nest = lifter->nest;
+  Iterator iterator = iterator_of(lifter, loop);
+  bool varies = poly_uses(value->poly, iterator) || poly_uses(value->row, iterator);
+  for (unsigned i = first_need; i < lifter->needs.count; i++)
+    varies |= poly_uses(lifter->needs.items[i].poly, iterator);
+  if (!varies)
+    return true;
+  Counting counting;
+  if (!count_loop(lifter, loop, &counting) || !counting.has_last)
+    return false;
+  value->poly = POLY(substitute, nest, value->poly, iterator, counting.last);
+  for (unsigned i = first_need; i < lifter->needs.count; i++)
+    lifter->needs.items[i].poly =
+        POLY(substitute, nest, lifter->needs.items[i].poly, iterator, counting.last);
+  FOR_EACH(each, counting.at_exit)
+    LIST_PUSH(lifter->arena, lifter->needs, each);
+  return !poly_uses(value->row, iterator);
+}
+
+static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(phi);
+  LoopxLoopRef loop = loop_in_region(lifter, block);
+  if (loop && LoopxGetLoopHeader(loop) == block)
+    return induction(lifter, phi, loop, bits, result);
+  Choices *choices = lifter->choices;
+  lifter->choices = NULL;
+  bool found = false, agree = true;
+  for (unsigned i = 0; agree && i < LLVMCountIncoming(phi); i++) {
+    LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+    if (!is_live_edge(lifter, from, block))
+      continue;
+    unsigned first_need = lifter->needs.count;
+    LoopxLoopRef left = loop_in_region(lifter, from);
+    Affine value;
+    agree = modular(lifter, LLVMGetIncomingValue(phi, i), bits, &value) &&
+            (left == loop || value_on_exit(lifter, left, first_need, &value)) &&
+            (!found || (same_base(value, *result) && value.row_load == result->row_load &&
+                        poly_equal(value.poly, result->poly)));
+    *result = value;
+    found = true;
+  }
+  lifter->choices = choices;
+  return found && agree;
+}
+
+static bool row_pointer(Lifter *lifter, LLVMValueRef load, Affine *result) {
+  Affine table;
+  if (LLVMGetTypeKind(LLVMTypeOf(load)) != LLVMPointerTypeKind || !is_plain_access(load) ||
+      map_get(lifter->varying, access_pointer(load)) ||
+      !modular(lifter, access_pointer(load), 64, &table) || table.row_load)
+    return false;
+  *result = (Affine){.base = table.base, .row_load = load, .row = table.poly};
+  return true;
+}
+
+static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
+  Nest *nest = lifter->nest;
+  *result = (Affine){0};
+  unsigned width = width_of(value), needs = lifter->needs.count;
+  if (++lifter->work > MAX_EVALUATION_STEPS || nest->algebra.failed || width < 8 ||
+      !is_liftable_type(LLVMTypeOf(value)))
+    return false;
+  int64_t constant;
+  if (get_constant(value, &constant)) {
+    unsigned unused = 64 - MAX(bits, 8);
+    result->poly = POLY(constant, nest, (int64_t)((uint64_t)constant << unused) >> unused);
+    return !nest->algebra.failed;
+  }
+  Expr *invariant = invariant_of(lifter, value);
+  bool found = false;
+  if (!invariant) {
+    found = LLVMIsAPHINode(value)    ? join(lifter, value, bits, result)
+            : LLVMIsALoadInst(value) ? row_pointer(lifter, value, result)
+                                     : arithmetic(lifter, value, bits, result);
+    return found && !nest->algebra.failed;
+  }
+  /* Looking inside relates `n - 1` to `n`. Narrow arithmetic is too likely to wrap. */
+  if (invariant->kind != EXPR_HOISTED && width >= 32 && lifter->outside_depth < MAX_OUTSIDE_DEPTH) {
+    lifter->outside_depth++;
+    found = arithmetic(lifter, invariant->value, bits, result) && !nest->algebra.failed;
+    lifter->outside_depth--;
+  }
+  if (found)
+    return true;
+  nest->algebra.failed = false;
+  lifter->needs.count = needs;
+  const Hoisted *hoisted = map_get(&lifter->hoisted_of, invariant);
+  if (integer_bits(invariant->type))
+    *result = (Affine){.poly = symbol_for(lifter, invariant, width < 32 && lifter->prefer_unsigned)};
+  else
+    *result = (Affine){.base = hoisted && hoisted->known ? hoisted->known : invariant};
+  return !nest->algebra.failed;
+}
+
+/* An overflow in the algebra only means that this value is no polynomial. */
+static bool settle(Lifter *lifter, bool found, bool failed_before) {
+  found &= !lifter->nest->algebra.failed;
+  lifter->nest->algebra.failed = failed_before;
+  return found;
+}
+
+bool evaluate(Lifter *lifter, LLVMValueRef value, Affine *result) {
+  bool failed = lifter->nest->algebra.failed;
+  return settle(lifter, modular(lifter, value, width_of(value), result), failed);
+}
+
+bool evaluate_exactly(Lifter *lifter, LLVMValueRef value, bool is_signed, Poly *result) {
+  bool failed = lifter->nest->algebra.failed;
+  return settle(lifter, exact(lifter, value, is_signed, result), failed);
+}
+
+bool evaluate_pointer_base(Lifter *lifter, LLVMValueRef gep, Affine *base, LLVMValueRef *index,
+                           int64_t *scale) {
+  bool failed = lifter->nest->algebra.failed;
+  *index = NULL;
+  return settle(lifter, element_pointer(lifter, gep, base, index, scale) && *index, failed);
+}
+
+bool evaluate_difference(Lifter *lifter, LLVMValueRef compare, Poly *difference) {
+  Nest *nest = lifter->nest;
+  bool failed = nest->algebra.failed;
+  unsigned bits = width_of(LLVMGetOperand(compare, 0));
+  lifter->prefer_unsigned = true;
+  Poly a, b;
+  if (!integer(lifter, LLVMGetOperand(compare, 0), bits, &a) ||
+      !integer(lifter, LLVMGetOperand(compare, 1), bits, &b))
+    return settle(lifter, false, failed);
+  *difference = POLY(subtract, nest, a, b);
+  int64_t constant = poly_factor(*difference, 0);
+  if (bits == 64) {
+    LIST_PUSH(lifter->arena, lifter->needs, (Need){*difference, true});
+    return settle(lifter, true, failed);
+  }
+  /* A narrow counter that runs up to a constant, such as 200 in 8 bits. */
+  int64_t size = INT64_C(1) << bits;
+  if (bits < 32 && constant > 0 && poly_leading(*difference).monomial == 0 &&
+      poly_leading(*difference).coefficient > 0 && LLVMIsAConstantInt(LLVMGetOperand(compare, 1)) &&
+      poly_factor(b, 0) < -1)
+    *difference = POLY(plus, nest, *difference, -size);
+  need(lifter, POLY(plus, nest, *difference, size - 1));
+  need(lifter, POLY(plus, nest, POLY(scale, nest, *difference, -1), size - 1));
+  return settle(lifter, true, failed);
+}

@@ -1,0 +1,174 @@
+/* Values that are the same throughout a nest, if loads from fixed addresses are assumed to be. */
+#include "emit/widen.h"
+#include "nest/lift/lifter.h"
+
+enum { MAX_PHI_WEB = 32 };
+
+LLVMValueRef root_of(LLVMValueRef pointer) {
+  while (LLVMIsAGetElementPtrInst(pointer) ||
+         (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
+    pointer = LLVMGetOperand(pointer, 0);
+  return pointer;
+}
+
+static bool same_root(LLVMValueRef a, LLVMValueRef b) {
+  a = root_of(a);
+  b = root_of(b);
+  return a == b || (LLVMIsALoadInst(a) && LLVMIsALoadInst(b) && access_pointer(a) == access_pointer(b));
+}
+
+/* An element of an array that the nest writes is better left to the dependence test. */
+static bool is_written_element(Lifter *lifter, LLVMValueRef load) {
+  FOR_EACH(writer, lifter->writers)
+    if (LLVMIsAStoreInst(writer) && access_type(writer) == access_type(load) &&
+        same_root(access_pointer(writer), access_pointer(load)) &&
+        LoopxMayModify(lifter->context->function, writer, load))
+      return true;
+  return false;
+}
+
+void rule_out(Lifter *lifter, LLVMValueRef instruction) {
+  map_put(lifter->arena, lifter->varying, instruction, instruction);
+  lifter->retry = true;
+}
+
+/* An address without assumptions, found without disturbing the evaluation in progress. */
+static Affine plain_address(Lifter *lifter, LLVMValueRef load) {
+  NeedList needs = lifter->needs;
+  Choices *choices = lifter->choices;
+  lifter->needs = (NeedList){0};
+  lifter->choices = NULL;
+  Affine address;
+  if (!evaluate(lifter, access_pointer(load), &address) || lifter->needs.count)
+    address = (Affine){.base = invariant_of(lifter, access_pointer(load))};
+  lifter->needs = needs;
+  lifter->choices = choices;
+  return address;
+}
+
+static bool loads_from(const Hoisted *hoisted, Affine address, LLVMTypeRef type) {
+  return address.base && hoisted->expr->type == type && same_base(hoisted->address, address) &&
+         poly_equal(hoisted->address.poly, address.poly);
+}
+
+static Expr *hoist(Lifter *lifter, LLVMValueRef instruction, ExprList operands) {
+  if (map_get(lifter->varying, instruction))
+    return NULL;
+  Affine address = LLVMIsALoadInst(instruction) ? plain_address(lifter, instruction) : (Affine){0};
+  Hoisted *found = NULL;
+  FOR_EACH(hoisted, lifter->hoisted)
+    if (loads_from(hoisted, address, LLVMTypeOf(instruction)))
+      found = hoisted;
+  if (!found) {
+    found = NEW(lifter->arena, Hoisted);
+    found->address = address;
+    found->expr = expr_instruction(lifter->nest, instruction, operands);
+    found->expr->kind = EXPR_HOISTED;
+    found->expr->invariant = true;
+    found->expr->may_trap = false;
+    LIST_PUSH(lifter->arena, lifter->hoisted, found);
+    map_put(lifter->arena, &lifter->hoisted_of, found->expr, found);
+  }
+  LIST_PUSH(lifter->arena, found->instructions, instruction);
+  map_put(lifter->arena, &lifter->hoisted_of, instruction, found);
+  return found->expr;
+}
+
+static bool collect_web(Lifter *lifter, LLVMValueRef value, ValueList *web) {
+  FOR_EACH(seen, *web)
+    if (seen == value)
+      return true;
+  LIST_PUSH(lifter->arena, *web, value);
+  if (!LLVMIsAPHINode(value) || !is_in_region(lifter, value))
+    return true;
+  for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
+    if (is_live_edge(lifter, LLVMGetIncomingBlock(value, i), LLVMGetInstructionParent(value)) &&
+        (web->count > MAX_PHI_WEB || !collect_web(lifter, LLVMGetIncomingValue(value, i), web)))
+      return false;
+  return true;
+}
+
+/* LLVM turns a reloaded bound into phis of the first load and the reloads. */
+static Expr *invariant_phi(Lifter *lifter, LLVMValueRef phi) {
+  ValueList web = {0};
+  if (!collect_web(lifter, phi, &web))
+    return NULL;
+  Expr *inside = NULL, *outside = NULL;
+  FOR_EACH(value, web) {
+    if (LLVMIsAPHINode(value) && is_in_region(lifter, value))
+      continue;
+    Expr *leaf = invariant_of(lifter, value);
+    Expr **kind = is_in_region(lifter, value) ? &inside : &outside;
+    if (!leaf || (*kind && *kind != leaf))
+      return NULL;
+    *kind = leaf;
+  }
+  if (!inside || !outside)
+    return inside ? inside : outside;
+  Hoisted *hoisted = map_get(&lifter->hoisted_of, inside);
+  if (!hoisted || !LLVMIsALoadInst(outside->value) ||
+      (hoisted->known ? hoisted->known != outside : hoisted->scheduled) ||
+      !loads_from(hoisted, plain_address(lifter, outside->value), outside->type))
+    return NULL;
+  hoisted->known = outside;
+  return outside;
+}
+
+static Expr *find_invariant(Lifter *lifter, LLVMValueRef value) {
+  if (!is_in_region(lifter, value))
+    return expr_value(lifter->nest, value);
+  if (!is_liftable_type(LLVMTypeOf(value)) || LLVMIsAAllocaInst(value))
+    return NULL;
+  if (LLVMIsAPHINode(value))
+    return invariant_phi(lifter, value);
+  bool is_load = LLVMIsALoadInst(value) && is_plain_access(value);
+  if (!is_load && (LoopxMayReadMemory(value) || LoopxMayWriteMemory(value) ||
+                   !LoopxAlwaysContinues(value) || opcode_of(value) == LLVMFreeze ||
+                   (LLVMIsACallInst(value) && !LLVMIsAFunction(LLVMGetCalledValue(value)))))
+    return NULL;
+  ExprList operands = {0};
+  for (unsigned i = 0; i < count_inputs(value); i++) {
+    Expr *operand = invariant_of(lifter, LLVMGetOperand(value, i));
+    if (!operand)
+      return NULL;
+    LIST_PUSH(lifter->arena, operands, operand);
+  }
+  if (is_load)
+    return is_written_element(lifter, value) ? NULL : hoist(lifter, value, operands);
+  Expr *expr = expr_instruction(lifter->nest, value, operands);
+  return expr->may_trap ? hoist(lifter, value, operands) : expr;
+}
+
+Expr *invariant_of(Lifter *lifter, LLVMValueRef value) {
+  void *known = map_get(&lifter->invariants, value);
+  if (known)
+    return known == value ? NULL : known;
+  /* Until it is settled it counts as varying, which ends cycles. */
+  map_put(lifter->arena, &lifter->invariants, value, value);
+  Expr *expr = find_invariant(lifter, value);
+  if (expr)
+    map_put(lifter->arena, &lifter->invariants, value, expr);
+  return expr;
+}
+
+Poly symbol_for(Lifter *lifter, Expr *invariant, bool is_unsigned) {
+  Nest *nest = lifter->nest;
+  const Hoisted *hoisted = map_get(&lifter->hoisted_of, invariant);
+  if (hoisted && hoisted->known)
+    invariant = hoisted->known;
+  FOR_EACH(symbol, nest->symbols)
+    if (symbol.value == invariant && symbol.is_unsigned == is_unsigned)
+      return POLY(symbol, nest, (Symbol)(symbol_index + 1));
+  if (nest->symbols.count == MAX_SYMBOLS) {
+    nest->algebra.failed = true;
+    return (Poly){0};
+  }
+  unsigned bits = integer_bits(invariant->type);
+  SymbolInfo symbol = {invariant, is_unsigned, 0, INT64_MAX >> (bits ? 64 - bits - is_unsigned : 0)};
+  if (!is_unsigned)
+    symbol.least = -symbol.greatest - 1;
+  if (!is_unsigned && bits && invariant->kind == EXPR_VALUE)
+    LoopxGetSignedRange(lifter->context->function, invariant->value, &symbol.least, &symbol.greatest);
+  LIST_PUSH(lifter->arena, nest->symbols, symbol);
+  return POLY(symbol, nest, (Symbol)nest->symbols.count);
+}

@@ -1,0 +1,51 @@
+#include "nest/dependence.h"
+#include "nest/lift/lifter.h"
+#include "nest/simplify.h"
+#include "support/decision.h"
+
+enum { MAX_ATTEMPTS = 4 };
+
+void release_nest(Nest *nest) { release_dependences(nest); }
+
+static void note_deepest_trips(Nest *nest) {
+  for (const Node *deepest = deepest_loop(nest, nest->root); is_loop(deepest); deepest = deepest->parent)
+LIST_PUSH(nest->arena, nest->deepest_trips, most_trips(nest, deepest));
+}
+
+static bool attempt(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent) {
+  if (!find_region(lifter, loop, adjacent))
+    return false;
+  assume_branches(lifter);
+  return lift_control(lifter) && !lifter->retry && resolve_arrays(lifter) && !lifter->retry &&
+         (!lifter->nest->algebra.failed || refuse(lifter, NULL, "its subscripts are too complicated"));
+}
+
+/* An attempt takes every fixed load to be invariant. Those that turn out unsafe to hoist are ruled
+   out for the next. */
+Nest *lift_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) {
+  if (LLVMPointerSize(context->layout) != 8 || is_sanitized(context)) {
+    decline(context, loop, REASON_UNSUPPORTED, NULL,
+            is_sanitized(context) ? "a sanitizer is to see each access as written"
+                                  : "the target's pointers are not 64 bits wide");
+    return NULL;
+  }
+  Map varying = {0};
+  for (unsigned i = 0; i < MAX_ATTEMPTS; i++) {
+    Nest *nest = NEW(context->arena, Nest);
+    *nest = (Nest){.context = context, .arena = context->arena, .algebra.arena = context->arena};
+    nest->target = describe_target(context);
+    nest->root = NEW(context->arena, Node);
+    nest->root->location = LoopxGetLoopLocation(loop);
+    nest->iterators = MAX_NEST_DEPTH;
+    Lifter lifter = {.nest = nest, .context = context, .arena = context->arena, .varying = &varying};
+    if (attempt(&lifter, loop, adjacent)) {
+      simplify_nest(nest);
+ note_deepest_trips(nest);
+      return nest;
+    }
+    release_nest(nest);
+    if (!lifter.retry)
+      break;
+  }
+  return NULL;
+}

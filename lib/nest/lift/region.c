@@ -1,0 +1,178 @@
+/* Which blocks a nest covers, and which of their branches it assumes to go one way. */
+#include "nest/lift/lifter.h"
+
+enum { MAX_BLOCKS_BETWEEN = 5, MAX_BETWEEN_INSTRUCTIONS = 48 };
+
+bool is_liftable_type(LLVMTypeRef type) {
+  unsigned bits = integer_bits(type);
+  return is_floating(type) || bits == 1 || bits == 8 || bits == 16 || bits == 32 || bits == 64 ||
+         (LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == 0);
+}
+
+bool ends_program(LLVMBasicBlockRef block) {
+  LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+  for (unsigned steps = 0; steps < 2 && opcode_of(last) == LLVMBr && !LLVMIsConditional(last); steps++)
+    last = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(last, 0));
+  return opcode_of(last) == LLVMUnreachable;
+}
+
+static LLVMBasicBlockRef normal_exit(Context *context, LoopxLoopRef loop) {
+  LLVMBasicBlockRef exit = LoopxGetLoopExit(loop);
+  BlockList blocks = exit ? (BlockList){0} : loop_blocks(context, loop);
+  FOR_EACH(block, blocks) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+      LLVMBasicBlockRef successor = LLVMGetSuccessor(branch, i);
+      if (LoopxLoopContainsBlock(loop, successor) || ends_program(successor))
+        continue;
+      if (exit)
+        return NULL;
+      exit = successor;
+    }
+  }
+  return exit;
+}
+
+static bool is_straight_code(LLVMBasicBlockRef block) {
+  unsigned size = 0;
+  FOR_EACH_INSTRUCTION(instruction, block)
+    if (!is_annotation(instruction) &&
+        (++size > MAX_BETWEEN_INSTRUCTIONS ||
+         (LLVMIsACallInst(instruction) && !intrinsic_of(instruction))))
+      return false;
+  return opcode_of(LLVMGetBasicBlockTerminator(block)) == LLVMBr;
+}
+
+/* Extends the path from this block to the preheader of a loop beside `previous`. */
+static LoopxLoopRef find_next_loop(Context *context, LoopxLoopRef previous, LLVMBasicBlockRef block,
+                                   BlockList *path) {
+  LoopxLoopRef around = LoopxGetLoopFor(context->function, block);
+  LoopxLoopRef parent = LoopxGetParentLoop(previous);
+  if (around && LoopxGetLoopHeader(around) == block)
+    return LoopxGetParentLoop(around) == parent && LoopxIsLoopSimplified(around) &&
+                   around != previous
+               ? around
+               : NULL;
+  if (around != parent || path->count == MAX_BLOCKS_BETWEEN || !is_straight_code(block))
+    return NULL;
+  LIST_PUSH(context->arena, *path, block);
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  LoopxLoopRef best = NULL;
+  BlockList shortest = *path;
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+    BlockList longer = LIST_COPY(context->arena, *path);
+    LoopxLoopRef next = find_next_loop(context, previous, LLVMGetSuccessor(branch, i), &longer);
+    if (next && (!best || longer.count < shortest.count)) {
+      best = next;
+      shortest = longer;
+    }
+  }
+  *path = shortest;
+  return best;
+}
+
+unsigned count_adjacent_loops(Context *context, LoopxLoopRef loop, bool only_innermost) {
+  unsigned count = 0;
+  while (loop && count < MAX_ADJACENT_LOOPS && (!only_innermost || is_innermost(context, loop))) {
+    count++;
+    LLVMBasicBlockRef exit = normal_exit(context, loop);
+    loop = exit ? find_next_loop(context, loop, exit, &(BlockList){0}) : NULL;
+  }
+  return count;
+}
+
+static bool add_blocks(Lifter *lifter, BlockList blocks) {
+  FOR_EACH(block, blocks) {
+    if (map_get(&lifter->in_region, block))
+      return false;
+    map_put(lifter->arena, &lifter->in_region, block, block);
+    LIST_PUSH(lifter->arena, lifter->nest->blocks, block);
+    FOR_EACH_INSTRUCTION(instruction, block)
+      if (LoopxMayWriteMemory(instruction) && !is_annotation(instruction))
+        LIST_PUSH(lifter->arena, lifter->writers, instruction);
+  }
+  return true;
+}
+
+bool find_region(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent) {
+  Nest *nest = lifter->nest;
+  for (;;) {
+    LIST_PUSH(lifter->arena, nest->loops, loop);
+    nest->exit = normal_exit(lifter->context, loop);
+    if (!nest->exit || !add_blocks(lifter, loop_blocks(lifter->context, loop)))
+      return refuse(lifter, NULL, "it has an early exit");
+    if (nest->loops.count == adjacent)
+      return true;
+    BlockList path = {0};
+    loop = find_next_loop(lifter->context, loop, nest->exit, &path);
+    if (!loop || LoopxIsLoopIrreducibleInside(lifter->context->function, loop) ||
+        !add_blocks(lifter, path))
+      return false;
+  }
+}
+
+bool is_in_region(const Lifter *lifter, LLVMValueRef value) {
+  if (!LLVMIsAInstruction(value))
+    return false;
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(value);
+  return map_get(&lifter->in_region, block) || (block == lifter->nest->exit && LLVMIsAPHINode(value));
+}
+
+LoopxLoopRef loop_in_region(const Lifter *lifter, LLVMBasicBlockRef block) {
+  LoopxLoopRef loop = LoopxGetLoopFor(lifter->context->function, block);
+  return loop == LoopxGetParentLoop(lifter->nest->loops.items[0]) ? NULL : loop;
+}
+
+bool is_live_edge(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+  if (!map_get(&lifter->in_region, from))
+    return to == lifter->nest->blocks.items[0];
+  LLVMBasicBlockRef taken = map_get(&lifter->assumed, LLVMGetBasicBlockTerminator(from));
+  return !map_get(&lifter->dead_blocks, from) && (!taken || taken == to);
+}
+
+static bool leads_to_loop(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+  LoopxFunctionRef function = lifter->context->function;
+  LoopxLoopRef loop = LoopxGetLoopFor(function, from);
+  for (unsigned i = 0; LoopxGetPredecessors(to, NULL) == 1 && i < LoopxCountSubLoops(function, loop); i++)
+    if (LoopxBlockDominates(function, to, LoopxGetLoopHeader(LoopxGetSubLoop(function, loop, i))))
+      return true;
+  return false;
+}
+
+/* The side of an invariant branch that is worth optimising, if only one is. */
+static LLVMBasicBlockRef likely_successor(Lifter *lifter, LLVMBasicBlockRef block) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  if (opcode_of(branch) != LLVMBr || !LLVMIsConditional(branch) ||
+      !invariant_of(lifter, LLVMGetCondition(branch)))
+    return NULL;
+  bool wanted[2];
+  for (unsigned i = 0; i < 2; i++) {
+    LLVMBasicBlockRef successor = LLVMGetSuccessor(branch, i);
+    wanted[i] = loop_in_region(lifter, block) ? !ends_program(successor)
+                                              : map_get(&lifter->in_region, successor) != NULL;
+  }
+  if (wanted[0] && wanted[1] && loop_in_region(lifter, block))
+    for (unsigned i = 0; i < 2; i++)
+      wanted[i] = leads_to_loop(lifter, block, LLVMGetSuccessor(branch, i));
+  return wanted[0] == wanted[1] ? NULL : LLVMGetSuccessor(branch, wanted[1]);
+}
+
+void assume_branches(Lifter *lifter) {
+  FOR_EACH(block, lifter->nest->blocks) {
+    LoopxLoopRef loop = loop_in_region(lifter, block);
+    bool is_header = loop && LoopxGetLoopHeader(loop) == block, live = false;
+    BlockList predecessors = predecessors_of(lifter->context, block);
+    FOR_EACH(from, predecessors)
+      live |= is_live_edge(lifter, from, block) && !(is_header && LoopxLoopContainsBlock(loop, from));
+    if (!live) {
+      map_put(lifter->arena, &lifter->dead_blocks, block, block);
+      continue;
+    }
+    /* Settles which reloads equal a value from before the nest, before any becomes a symbol. */
+    FOR_EACH_PHI(phi, block)
+      invariant_of(lifter, phi);
+    LLVMBasicBlockRef taken = likely_successor(lifter, block);
+    if (taken)
+      map_put(lifter->arena, &lifter->assumed, LLVMGetBasicBlockTerminator(block), taken);
+  }
+}

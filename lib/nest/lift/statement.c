@@ -1,0 +1,372 @@
+/* Lifts instructions. Pure arithmetic becomes expressions; what reads, writes or may trap becomes
+   a statement of its own, which simplify.c folds into its users where that is safe. */
+#include "emit/build.h"
+#include "emit/widen.h"
+#include "nest/dependence.h"
+#include "nest/lift/lifter.h"
+#include "support/decision.h"
+
+#include <llvm-c/DebugInfo.h>
+
+enum { MAX_OPAQUE_SPAN = 1 << 20 };
+
+bool refuse(Lifter *lifter, const char *advice, const char *why) {
+  return !lifter->retry && decline(lifter->context, lifter->nest->loops.items[0], REASON_UNSUPPORTED,
+                                   advice, "%s", why);
+}
+
+Expr *expr_of(Lifter *lifter, LLVMValueRef value) {
+  Expr *expr = map_get(&lifter->exprs, value);
+  return expr ? expr : invariant_of(lifter, value);
+}
+
+bool lift_as_affine(Lifter *lifter, LLVMValueRef value) {
+  Affine affine;
+  begin_evaluation(lifter);
+  if (!evaluate(lifter, value, &affine) || affine.row_load)
+    return false;
+  FOR_EACH(each, lifter->needs)
+    if (!poly_is_invariant(each.poly))
+      return false;
+  if (!commit_needs(lifter, lifter->needs, NULL))
+    return false;
+  map_put(lifter->arena, &lifter->exprs, value,
+          expr_poly(lifter->nest, LLVMTypeOf(value), affine.base, affine.poly));
+  return true;
+}
+
+Node *add_statement(Lifter *lifter, const Place *place, Expr *target, Expr *value, LLVMValueRef at) {
+  Node *statement = copy_header(lifter->nest, &place->node);
+  statement->target = target;
+  statement->value = value;
+  statement->location = LLVMInstructionGetDebugLoc(at);
+  if (!statement->location)
+    statement->location = place->node.parent->location;
+  append_node(lifter->nest, place->node.parent, statement);
+  lifter->statements++;
+  return statement;
+}
+
+Expr *snapshot(Lifter *lifter, const Place *place, Expr *value, LLVMValueRef at) {
+  Expr *temporary = new_temporary(lifter->nest, place->node.parent, value->type);
+  add_statement(lifter, place, temporary, value, at);
+  map_put(lifter->arena, &lifter->exprs, at, temporary);
+  return temporary;
+}
+
+static Array *new_provisional(Lifter *lifter, ArrayKind kind, Expr *base) {
+  Array *array = NEW(lifter->arena, Array);
+  *array = (Array){.kind = kind, .base = base, .unshaped = true};
+  array->rank = kind == ARRAY_FLAT ? 1 : kind == ARRAY_ROWS ? 2 : 0;
+  if (array->rank)
+    array->strides[array->rank - 1] = POLY(constant, lifter->nest, 1);
+  LIST_PUSH(lifter->arena, lifter->provisional, array);
+  return array;
+}
+
+static Expr *new_access(Lifter *lifter, Array *array, LLVMValueRef instruction, LLVMTypeRef type,
+                        unsigned alignment) {
+  Expr *access = NEW(lifter->arena, Expr);
+  *access = (Expr){.kind = EXPR_ACCESS, .type = type, .value = instruction, .array = array};
+  access->alignment = alignment;
+  access->subscripts = NEW_ARRAY(lifter->arena, Poly, array->rank);
+  return expr_finish(access);
+}
+
+static Expr *affine_access(Lifter *lifter, Affine address, LLVMValueRef instruction, LLVMTypeRef type,
+                           unsigned alignment) {
+  ArrayKind kind = address.row_load ? ARRAY_ROWS : ARRAY_FLAT;
+  Array *array = NULL;
+  FOR_EACH(known, lifter->provisional)
+    if (known->kind == kind && known->base == address.base)
+      array = known;
+  array = array ? array : new_provisional(lifter, kind, address.base);
+  if (address.row_load && !map_get(&lifter->rows_of, address.row_load)) {
+    map_put(lifter->arena, &lifter->rows_of, address.row_load, array);
+    LIST_PUSH(lifter->arena, lifter->row_loads, address.row_load);
+  }
+  Expr *access = new_access(lifter, array, instruction, type, alignment);
+  access->subscripts[0] = address.row;
+  access->subscripts[array->rank - 1] = address.poly;
+  return access;
+}
+
+/* A table indexed by a narrow value has a known extent, so a guard can tell it from the others. */
+static Expr *opaque_access(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
+  Nest *nest = lifter->nest;
+  LLVMValueRef pointer = access_pointer(instruction), index;
+  Array *array = new_provisional(lifter, ARRAY_OPAQUE, NULL);
+  Affine base;
+  int64_t scale, least, greatest;
+  begin_evaluation(lifter);
+  if (LLVMIsAGetElementPtrInst(pointer) && evaluate_pointer_base(lifter, pointer, &base, &index, &scale) &&
+      !base.row_load && integer_bits(LLVMTypeOf(index)) <= 64 && poly_is_invariant(base.poly)) {
+    LoopxGetSignedRange(lifter->context->function, index, &least, &greatest);
+    if (least >= -MAX_OPAQUE_SPAN && greatest <= MAX_OPAQUE_SPAN && scale <= MAX_OPAQUE_SPAN &&
+        commit_needs(lifter, lifter->needs, &place->node)) {
+      array->base = base.base;
+      assume_no_wrap(nest, NULL, base.poly);
+      int64_t end = greatest * scale + size_of(nest, access_type(instruction));
+      LIST_PUSH(nest->arena, array->extent.lows, POLY(plus, nest, base.poly, least * scale));
+      LIST_PUSH(nest->arena, array->extent.highs, POLY(plus, nest, base.poly, end));
+    }
+  }
+  Expr *access = new_access(lifter, array, instruction, access_type(instruction),
+                            LLVMGetAlignment(instruction));
+  LIST_PUSH(lifter->arena, access->operands, expr_of(lifter, pointer));
+  return access;
+}
+
+/* An address with clamps in it is one affine address in each of several parts of the nest. */
+typedef struct {
+  Place place;
+  Affine address;
+} Piece;
+
+typedef LIST(Piece) PieceList;
+
+static PieceList find_pieces(Lifter *lifter, const Place *place, LLVMValueRef pointer) {
+  PieceList pieces = {0};
+  for (unsigned outcomes = 0, count = 0; outcomes < 1U << count; outcomes++) {
+    Choices choices = {.outcomes = outcomes};
+    Piece piece = {.place = *place};
+    begin_evaluation(lifter);
+    lifter->choices = &choices;
+    bool found = evaluate(lifter, pointer, &piece.address);
+    lifter->choices = NULL;
+    count = MAX(count, choices.count);
+    if (!found || (piece.address.row_load && count))
+      return (PieceList){0};
+    bool possible = outcomes >> choices.count == 0;
+    piece.place.node.constraints = LIST_COPY(lifter->arena, place->node.constraints);
+    FOR_EACH(constraint, choices.constraints) {
+      possible = possible && is_possible(lifter->nest, &piece.place.node, constraint);
+      add_constraint(lifter->nest, &piece.place.node, constraint);
+    }
+    /* The constraints choose the piece, so they must be right throughout. */
+    if (!commit_needs(lifter, lifter->needs, &place->node))
+      return (PieceList){0};
+    if (possible)
+      LIST_PUSH(lifter->arena, pieces, piece);
+  }
+  return pieces;
+}
+
+static bool lift_access(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
+  LLVMTypeRef type = access_type(instruction);
+  if (!is_plain_access(instruction))
+    return refuse(lifter, NULL, "it has a volatile or atomic access");
+  if (!is_liftable_type(type) || integer_bits(type) == 1 ||
+      !is_liftable_type(LLVMTypeOf(access_pointer(instruction))))
+    return refuse(lifter, NULL, "it works on a type that loopx does not handle");
+  bool is_store = LLVMIsAStoreInst(instruction);
+  Expr *value = is_store ? expr_of(lifter, LLVMGetOperand(instruction, 0))
+                         : new_temporary(lifter->nest, place->node.parent, type);
+  PieceList pieces = find_pieces(lifter, place, access_pointer(instruction));
+  for (unsigned i = 0; i < MAX(pieces.count, 1); i++) {
+    Expr *access = pieces.count ? affine_access(lifter, pieces.items[i].address, instruction, type,
+                                                LLVMGetAlignment(instruction))
+                                : opaque_access(lifter, place, instruction);
+    Node *statement = add_statement(lifter, pieces.count ? &pieces.items[i].place : place,
+                                    is_store ? access : value, is_store ? value : access, instruction);
+    if (pieces.count == 1)
+      map_put(lifter->arena, &lifter->statement_of, instruction, statement);
+  }
+  if (!is_store)
+    map_put(lifter->arena, &lifter->exprs, instruction, value);
+  return true;
+}
+
+/* LLVM has turned an inner loop into memset or memcpy; it becomes a loop again. */
+static bool lift_fill(Lifter *lifter, const Place *place, LLVMValueRef call) {
+  Nest *nest = lifter->nest;
+  bool is_copy = LLVMIsAMemCpyInst(call);
+  Affine to, from = {0};
+  Poly length, remainder;
+  int64_t byte = 0;
+  begin_evaluation(lifter);
+  Iterator iterator = (Iterator)(place->node.parent->iterator + 1);
+  if (!LLVMIsNull(LLVMGetOperand(call, 3)) || iterator > MAX_NEST_DEPTH ||
+      !evaluate(lifter, LLVMGetOperand(call, 0), &to) ||
+      !(is_copy ? evaluate(lifter, LLVMGetOperand(call, 1), &from)
+                : get_constant(LLVMGetOperand(call, 1), &byte)) ||
+      !evaluate_exactly(lifter, LLVMGetOperand(call, 2), false, &length) || !poly_is_affine(length) ||
+      !commit_needs(lifter, lifter->needs, &place->node))
+    return refuse(lifter, NULL, "it fills or copies memory at places that cannot be described");
+  int64_t size = greatest_common_divisor(8, poly_content(length));
+  size = greatest_common_divisor(size, greatest_common_divisor(poly_content(to.poly), poly_content(from.poly)));
+  LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(call, 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+  size = MIN(size, aligned ? (int64_t)LLVMGetEnumAttributeValue(aligned) : 1);
+  Poly counter = POLY(iterator, nest, iterator);
+  Poly count = POLY(divide, nest, length, POLY(constant, nest, size), &remainder);
+  Node *loop = add_statement(lifter, place, NULL, NULL, call);
+  loop->iterator = iterator;
+  loop->step = 1;
+  add_constraint(nest, loop, counter);
+  add_constraint(nest, loop, POLY(plus, nest, POLY(subtract, nest, count, counter), -1));
+  to.poly = POLY(add_scaled, nest, to.poly, counter, size);
+  from.poly = POLY(add_scaled, nest, from.poly, counter, size);
+  LLVMTypeRef type = LLVMIntTypeInContext(lifter->context->llvm, 8 * (unsigned)size);
+  Expr *value = is_copy ? affine_access(lifter, from, call, type, 1)
+                        : expr_value(nest, constant_of(type, (int64_t)((uint8_t)byte * (UINT64_MAX / 255))));
+  add_statement(lifter, &(Place){.node.parent = loop}, affine_access(lifter, to, call, type, 1), value, call);
+  return true;
+}
+
+static bool is_among(const char *name, const char *const *names, unsigned count) {
+  for (unsigned i = 0; i < count; i++) {
+    size_t length = strlen(names[i]);
+    if (strncmp(name, names[i], length) == 0 && (!name[length] || strcmp(name + length, "f") == 0))
+      return true;
+  }
+  return false;
+}
+
+/* Calls that can set errno to one value only may run in any order. */
+static bool note_errno_writer(Lifter *lifter, LLVMValueRef call) {
+  static const char *const one_error[] = {"sqrt", "exp", "exp2", "expm1", "cos", "acos", "cosh",
+                                          "sinh", "tanh", "atan", "erf", "erfc", "hypot", "cbrt"};
+  static const char *const two_errors[] = {"log", "log2", "log10", "log1p", "pow", "sin", "tan",
+                                           "asin", "atan2", "fmod"};
+  size_t length;
+  const char *known = LoopxGetLibraryCallName(lifter->context->function, call, &length);
+  const char *name = known ? arena_format(lifter->arena, "%.*s", (int)length, known) : "";
+  bool commutes = is_among(name, one_error, COUNT_OF(one_error));
+  if (!commutes && !is_among(name, two_errors, COUNT_OF(two_errors)))
+    return false;
+  lifter->nest->errno_order_matters |=
+      !commutes || (lifter->errno_writer && strcmp(lifter->errno_writer, name) != 0);
+  lifter->errno_writer = name;
+  if (!lifter->errno_array)
+    lifter->errno_array = new_provisional(lifter, ARRAY_ERRNO, NULL);
+  return true;
+}
+
+static bool refuse_call(Lifter *lifter, LLVMValueRef call) {
+  LLVMValueRef callee = LLVMGetCalledValue(call);
+  size_t length;
+  if (LLVMIsAInlineAsm(callee))
+    return refuse(lifter, NULL, "it has inline assembly");
+  if (!LLVMIsAFunction(callee))
+    return refuse(lifter, NULL, "it calls a function through a pointer");
+  return refuse(lifter,
+                intrinsic_of(call) ? NULL : "let the function be inlined, or declare it const",
+                arena_format(lifter->arena, "it calls %s, which may have side effects",
+                             LLVMGetValueName2(callee, &length)));
+}
+
+static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
+  bool is_call = LLVMIsACallInst(instruction);
+  bool is_pure = !LoopxMayReadMemory(instruction) && !LoopxMayWriteMemory(instruction) &&
+                 LoopxAlwaysContinues(instruction);
+  if (is_call && (!LLVMIsAFunction(LLVMGetCalledValue(instruction)) ||
+                  LLVMGetNumOperandBundles(instruction) ||
+                  (intrinsic_of(instruction) && !is_widenable(instruction)) ||
+                  !(is_pure || note_errno_writer(lifter, instruction))))
+    return refuse_call(lifter, instruction);
+  bool supported = is_liftable_type(LLVMTypeOf(instruction)) && (is_call || is_widenable(instruction));
+  ExprList operands = {0};
+  for (unsigned i = 0; supported && i < count_inputs(instruction); i++) {
+    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    supported = is_liftable_type(LLVMTypeOf(operand));
+    LIST_PUSH(lifter->arena, operands, expr_of(lifter, operand));
+  }
+  if (!supported)
+    return refuse(lifter, NULL, "it works on a type that loopx does not handle");
+  Expr *expr = expr_instruction(lifter->nest, instruction, operands);
+  expr->array = is_pure ? NULL : lifter->errno_array;
+  expr->is_square_root = !is_pure && is_among(lifter->errno_writer, (const char *[]){"sqrt"}, 1);
+  /* Each use of a freeze must see one value. */
+  if (expr->may_trap || expr->opcode == LLVMFreeze)
+    snapshot(lifter, place, expr, instruction);
+  else if (expr->opcode != LLVMTrunc || !lift_as_affine(lifter, instruction))
+    map_put(lifter->arena, &lifter->exprs, instruction, expr);
+  return true;
+}
+
+static bool follows_store(Lifter *lifter, LLVMValueRef instruction) {
+  for (unsigned i = 0; i < count_inputs(instruction); i++)
+    if (map_get(&lifter->after_store, LLVMGetOperand(instruction, i)))
+      return true;
+  return false;
+}
+
+static bool symbols_are_loaded(Lifter *lifter, const Expr *expr) {
+  const Hoisted *hoisted = map_get(&lifter->hoisted_of, expr);
+  if (hoisted)
+    return hoisted->scheduled;
+  FOR_EACH(symbol, lifter->nest->symbols)
+    if (poly_uses_symbol(expr->poly, (Symbol)(symbol_index + 1)) &&
+        !symbols_are_loaded(lifter, symbol.value))
+      return false;
+  FOR_EACH(operand, expr->operands)
+    if (!symbols_are_loaded(lifter, operand))
+      return false;
+  return true;
+}
+
+/* The guard may run an instruction only once it knows that the loop would. */
+static void schedule_hoisted(Lifter *lifter, const Place *place, LLVMValueRef instruction,
+                             Hoisted *hoisted) {
+  Nest *nest = lifter->nest;
+  LLVMValueRef entry = LLVMGetBasicBlockTerminator(LoopxGetLoopPreheader(nest->loops.items[0]));
+  LLVMValueRef pointer = LLVMIsALoadInst(instruction) ? access_pointer(instruction) : NULL;
+  if (!pointer || is_in_region(lifter, pointer) ||
+      !LoopxIsDereferenceable(lifter->context->function, pointer, size_of(nest, hoisted->expr->type), entry)) {
+    bool safe = !place->uncertain && !lifter->may_not_reach && !follows_store(lifter, instruction);
+    Expr *zero = expr_value(nest, constant_of(index_type(nest), 0));
+    FOR_EACH(constraint, place->first_trip) {
+      Expr *room = expr_poly(nest, index_type(nest), NULL, constraint);
+      safe = safe && static_bound(nest, constraint, GREATEST) >= 0 && symbols_are_loaded(lifter, room);
+      if (safe && static_bound(nest, constraint, LEAST) < 0)
+        LIST_PUSH(nest->arena, nest->steps, (GuardStep){expr_compare(nest, LLVMIntSGE, room, zero), NULL});
+    }
+    if (!safe) {
+      rule_out(lifter, instruction);
+      return;
+    }
+  }
+  hoisted->scheduled = true;
+  hoisted->expr->value = instruction;
+  for (unsigned i = 0; i < hoisted->expr->operands.count; i++)
+ hoisted->expr->operands.items[i] = invariant_of(lifter, LLVMGetOperand(instruction, i));
+  LIST_PUSH(nest->arena, nest->steps, (GuardStep){NULL, hoisted->expr});
+  if (hoisted->known)
+    LIST_PUSH(nest->arena, nest->steps,
+              (GuardStep){expr_compare(nest, LLVMIntEQ, hoisted->expr, hoisted->known), NULL});
+}
+
+static void note_stores_before(Lifter *lifter, LLVMValueRef instruction) {
+  bool changed = follows_store(lifter, instruction);
+  for (unsigned i = 0; !changed && LLVMIsALoadInst(instruction) && i < lifter->writers_passed; i++)
+    changed = LoopxMayModify(lifter->context->function, lifter->writers.items[i], instruction);
+  if (changed)
+    map_put(lifter->arena, &lifter->after_store, instruction, instruction);
+}
+
+bool lift_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
+  if (is_intrinsic(instruction, "llvm.lifetime.start") || is_intrinsic(instruction, "llvm.lifetime.end"))
+    return refuse(lifter, "declare it outside the loop", "it declares a local array");
+  if (is_annotation(instruction))
+    return true;
+  if (lifter->statements > MAX_NEST_STATEMENTS)
+    return decline(lifter->context, lifter->nest->loops.items[0], REASON_LIMIT, NULL,
+                   "the nest is past the limit of %d loads and stores", MAX_NEST_STATEMENTS);
+  for (unsigned i = lifter->writers_passed; LoopxMayWriteMemory(instruction) && i < lifter->writers.count; i++)
+    if (lifter->writers.items[i] == instruction)
+      lifter->writers_passed = i + 1;
+  begin_evaluation(lifter);
+  bool invariant = invariant_of(lifter, instruction) != NULL;
+  if (invariant || !LLVMIsALoadInst(instruction))
+    note_stores_before(lifter, instruction);
+  Hoisted *hoisted = map_get(&lifter->hoisted_of, instruction);
+  if (hoisted && !hoisted->scheduled)
+    schedule_hoisted(lifter, place, instruction, hoisted);
+  if (invariant)
+    return true;
+  if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
+    return lift_access(lifter, place, instruction);
+  if (LLVMIsAMemSetInst(instruction) || LLVMIsAMemCpyInst(instruction))
+    return lift_fill(lifter, place, instruction);
+  return lift_operation(lifter, place, instruction);
+}

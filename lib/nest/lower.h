@@ -1,0 +1,16 @@
+/* Turns a tree back into IR, behind the guard for all that was assumed. */
+#ifndef LOOPX_NEST_LOWER_H
+#define LOOPX_NEST_LOWER_H
+
+#include "nest/tree.h"
+
+/* The passes that tidy what lowering leaves. */
+#define NEST_CLEAN_UP "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),early-cse"
+
+/* Roughly the instructions that lowering would add. */
+unsigned lowered_size(Nest *nest);
+
+/* The original loops stay, as the fallback. */
+void lower_nest(Nest *nest);
+
+#endif

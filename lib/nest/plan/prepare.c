@@ -1,0 +1,132 @@
+#include "nest/plan/prepare.h"
+
+#include "analysis/pragma.h"
+#include "nest/dependence.h"
+#include "nest/edit.h"
+#include "nest/plan/cost.h"
+#include "nest/range.h"
+#include "nest/simplify.h"
+#include "nest/stage.h"
+
+enum { MAX_BORDER_SPLITS = 6, BORDER_TRIPS = 2 };
+
+#define LEAST_FUSION_GAIN 1.15
+
+static bool is_leaf_loop(const Node *node) { return is_loop(node) && !has_loop(node); }
+
+static Node *next_loop(const Node *loop) {
+  for (unsigned i = position_of(loop) + 1; i < loop->parent->body.count; i++)
+    if (is_loop(loop->parent->body.items[i]))
+      return loop->parent->body.items[i];
+  return NULL;
+}
+
+static bool fuse_if_faster(Nest *nest, unsigned index) {
+  Node *original = nest->root;
+  double before = tree_cycles(nest, original);
+  nest->root = copy_tree(nest, original);
+  if (fuse_with_next(nest, nodes_under(nest, nest->root).items[index]) &&
+      (!nest->context->weigh_cost || tree_cycles(nest, nest->root) * LEAST_FUSION_GAIN < before))
+    return true;
+  nest->root = original;
+  return false;
+}
+
+static bool fuse_neighbours(Nest *nest) {
+  bool fused = false;
+  NodeList nodes = nodes_under(nest, nest->root);
+  for (unsigned i = 0; i < nodes.count; i++) {
+    Node *loop = nodes.items[i], *next = is_leaf_loop(loop) && !loop->most_trips ? next_loop(loop) : NULL;
+    if (next && is_leaf_loop(next) && !next->most_trips && may_change(nest, loop, CHANGE_DISTRIBUTE) &&
+        may_change(nest, next, CHANGE_DISTRIBUTE) && fuse_if_faster(nest, i)) {
+      fused = true;
+      nodes = nodes_under(nest, nest->root);
+      i--;
+    }
+  }
+  return fused;
+}
+
+static unsigned count_moving_loops(Nest *nest, Node *statement) {
+  unsigned count = 0;
+  ReferenceList references = references_under(nest, statement);
+  FOR_EACH(reference, references)
+    for (const Node *loop = statement->parent; is_loop(loop); loop = loop->parent)
+      count += !is_temporary(reference.access) && access_uses(reference.access, loop->iterator);
+  return count;
+}
+
+/* Of the statements under a condition on the counters, the interior's is the one that moves most. */
+static Node *find_interior(Nest *nest, const Node *loop) {
+  Node *interior = NULL;
+  unsigned most = 0;
+  FOR_EACH(statement, loop->body) {
+    unsigned moving = statement->constraints.count ? count_moving_loops(nest, statement) : 0;
+    if (moving > most) {
+      most = moving;
+      interior = statement;
+    }
+  }
+  return interior;
+}
+
+/* Splits the outermost loop that the constraint is about, where it holds for all that is inside. */
+static bool split_for(Nest *nest, Node *inner, Poly constraint) {
+  Node *outermost = NULL;
+  for (Node *loop = inner; is_loop(loop); loop = loop->parent)
+    outermost = poly_uses(constraint, loop->iterator) ? loop : outermost;
+  for (Node *loop = inner; outermost && loop != outermost; loop = loop->parent) {
+    int64_t factor = poly_factor(constraint, loop->iterator);
+    Poly bound = {0};
+    if (factor && !single_bound(nest, loop, factor > 0 ? LEAST : GREATEST, &bound))
+      return false;
+    constraint = POLY(substitute, nest, constraint, loop->iterator, bound);
+  }
+  int64_t factor = outermost ? poly_factor(constraint, outermost->iterator) : 0;
+  if ((factor != 1 && factor != -1) || !is_possible(nest, outermost, POLY(plus, nest, constraint, -BORDER_TRIPS)))
+    return false;
+  Node *border = split_range(nest, outermost, constraint);
+  if (outermost != inner) {
+    border->trips = BORDER_TRIPS;
+    NodeList nodes = nodes_under(nest, border);
+    FOR_EACH(node, nodes)
+      node->planned = node->finished = true;
+  }
+  simplify_constraints(nest, border);
+  simplify_constraints(nest, outermost);
+  return true;
+}
+
+static bool split_borders(Nest *nest) {
+  unsigned splits = 0;
+  NodeList nodes = nodes_under(nest, nest->root);
+  for (unsigned i = 0; i < nodes.count && splits < MAX_BORDER_SPLITS; i++) {
+    Node *loop = nodes.items[i];
+    Node *interior = is_leaf_loop(loop) && !loop->planned ? find_interior(nest, loop) : NULL;
+    if (interior && split_for(nest, loop, interior->constraints.items[0])) {
+      splits++;
+      nodes = nodes_under(nest, nest->root);
+      i = 0;
+    }
+  }
+  if (splits)
+    simplify_temporaries(nest);
+  return splits > 0;
+}
+
+/* A store that each iteration repeats is made once, after the loop. */
+static void sink_repeated_stores(Nest *nest) {
+  NodeList nodes = nodes_under(nest, nest->root);
+  FOR_EACH(loop, nodes)
+    if (is_leaf_loop(loop))
+      sink_stores(nest, loop);
+}
+
+const char *prepare_nest(Nest *nest) {
+  sink_repeated_stores(nest);
+  bool split = split_borders(nest), fused = fuse_neighbours(nest);
+  return split && fused ? "split off the borders, fused loops"
+         : split        ? "split off the borders"
+         : fused        ? "fused loops"
+                        : nest->reloads ? "hoisted loads that a store might have changed" : NULL;
+}

@@ -1,0 +1,62 @@
+/* Guesses trip counts, by evaluating the bounds in the middle of the loops outside. */
+#include "nest/plan/cost.h"
+
+#include <math.h>
+
+enum { USUAL_SIZE = 400, MAX_PATH = 32 };
+
+typedef struct {
+  Iterator iterators[MAX_PATH];
+  double values[MAX_PATH];
+  unsigned count;
+} Point;
+
+static double evaluate(const Nest *nest, const Point *point, Poly poly, Iterator without) {
+  double sum = 0;
+  FOR_EACH(term, poly) {
+    double product = term.iterator == without ? 0 : (double)term.coefficient;
+    for (Monomial rest = term.monomial; rest; rest >>= 8) {
+      const SymbolInfo *symbol = &nest->symbols.items[(Symbol)rest - 1];
+      product *= MAX(MIN(USUAL_SIZE, (double)symbol->greatest), (double)symbol->least);
+    }
+    for (unsigned i = 0; i < point->count; i++)
+      product *= point->iterators[i] == term.iterator ? point->values[i] : 1;
+    sum += product;
+  }
+  return sum;
+}
+
+static bool has_symbol(Poly poly) { return poly_leading(poly).monomial != 0; }
+
+static double enter(const Nest *nest, const Node *loop, Point *point) {
+  if (!is_loop(loop))
+    return 1;
+  enter(nest, loop->parent, point);
+  double low = -INFINITY, high = INFINITY;
+  bool is_guess = false;
+  FOR_EACH(constraint, loop->constraints) {
+    int64_t factor = poly_factor(constraint, loop->iterator);
+    double bound = factor ? evaluate(nest, point, constraint, loop->iterator) / (double)-factor : 0;
+    low = factor > 0 ? MAX(low, bound) : low;
+    high = factor < 0 ? MIN(high, bound) : high;
+    is_guess |= has_symbol(constraint) || constraint.count > 2;
+  }
+  /* Bounds such as `end - begin` come out as nothing when all symbols are alike. */
+  if (is_guess && high - low < 2 && !loop->most_trips)
+    high = low + (loop->extent ? loop->extent / 2.0 : USUAL_SIZE / 2.0) * (double)loop->step;
+  double trips = MAX(floor((high - low) / (double)loop->step) + 1, 0);
+  if (point->count < MAX_PATH) {
+    point->iterators[point->count] = loop->iterator;
+    point->values[point->count++] = low + floor(MAX(trips - 1, 0) / 2) * (double)loop->step;
+  }
+  return loop->trips ? loop->trips : trips;
+}
+
+double expected_trips(Nest *nest, const Node *loop) { return enter(nest, loop, &(Point){.count = 0}); }
+
+double expected_runs(Nest *nest, const Node *node) {
+  double runs = 1;
+  for (const Node *loop = node->parent; loop; loop = loop->parent)
+    runs *= expected_trips(nest, loop) * (loop->predicate ? 0.5 : 1);
+  return runs;
+}

@@ -1,0 +1,47 @@
+/* loopx-fuse: merges adjacent loops, shifting and peeling where their ranges differ a little.
+
+     opt -load-pass-plugin=libloopx.so -passes='sroa,loopx-fuse' */
+#include "analysis/pragma.h"
+#include "nest/edit.h"
+#include "nest/lift.h"
+#include "nest/lower.h"
+#include "nest/plan.h"
+#include "passes/pass.h"
+#include "support/decision.h"
+
+static unsigned fuse_children(Nest *nest, Node *parent) {
+  unsigned fused = 0;
+  for (unsigned i = 0; i < parent->body.count; i++) {
+    Node *loop = parent->body.items[i];
+    if (!is_loop(loop) || loop->most_trips)
+      continue;
+    while (fuse_with_next(nest, loop))
+      fused++;
+    fused += fuse_children(nest, loop);
+    i = position_of(loop);
+  }
+  return fused;
+}
+
+static bool fuse(Nest *nest) {
+  unsigned fused = may_change(nest, nest->root, CHANGE_DISTRIBUTE) ? fuse_children(nest, nest->root) : 0;
+  if (!fused)
+    return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL,
+                   "the next loop has another range, or needs this one to have finished");
+  return commit_nest(nest, arena_format(nest->arena, "fused %u loops", fused + 1));
+}
+
+static bool run(Context *context, LoopxLoopRef loop) {
+  for (unsigned adjacent = count_adjacent_loops(context, loop, false); adjacent > 1; adjacent--)
+    if (with_nest(context, loop, adjacent, fuse))
+      return true;
+  return decline(context, loop, REASON_NO_MATCH, NULL, "no loop follows it directly");
+}
+
+const Pass fuse_pass = {
+    .name = "loopx-fuse",
+    .summary = "Merge adjacent loops",
+    .run_on_loop = run,
+    .order = OUTER_FIRST,
+    .clean_up = NEST_CLEAN_UP,
+};
