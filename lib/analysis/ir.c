@@ -134,3 +134,12 @@ bool defined_in_loop(LoopxLoopRef loop, LLVMValueRef value) {
 bool is_innermost(Context *context, LoopxLoopRef loop) {
   return LoopxCountSubLoops(context->function, loop) == 0;
 }
+
+unsigned loop_height(Context *context, LoopxLoopRef loop) {
+  unsigned deepest = 0;
+  for (unsigned i = 0; i < LoopxCountSubLoops(context->function, loop); i++) {
+    unsigned depth = loop_height(context, LoopxGetSubLoop(context->function, loop, i));
+    deepest = MAX(deepest, depth);
+  }
+  return deepest + 1;
+}

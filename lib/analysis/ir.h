@@ -64,4 +64,7 @@ unsigned loop_size(Context *context, LoopxLoopRef loop);
 bool defined_in_loop(LoopxLoopRef loop, LLVMValueRef value);
 bool is_innermost(Context *context, LoopxLoopRef loop);
 
+/* 1 for an innermost loop. */
+unsigned loop_height(Context *context, LoopxLoopRef loop);
+
 #endif

@@ -68,10 +68,6 @@ void LoopxDeleteUnreachableBlocks(LoopxFunctionRef F) {
   EliminateUnreachableBlocks(F->Function, nullptr, /*KeepOneInputPHIs=*/true);
 }
 
-LLVMValueRef LoopxGetCaseValue(LLVMValueRef Switch, unsigned Successor) {
-  return wrap(SwitchInst::CaseIt::fromSuccessorIndex(unwrap<SwitchInst>(Switch), Successor)->getCaseValue());
-}
-
 void LoopxBuildLifetime(LLVMBuilderRef Builder, LLVMValueRef Alloca, bool Start) {
   if (Start)
     unwrap(Builder)->CreateLifetimeStart(unwrap(Alloca));

@@ -299,19 +299,19 @@ static bool has_plain_range(Nest *nest, const Node *loop, Poly *low, Poly *high)
 /* The statements between two loops go before the first, or else after the second. */
 static bool make_adjacent(Nest *nest, Node *first, Node *second) {
   Node *parent = first->parent;
-  for (unsigned i = position_of(first) + 1; i < position_of(second); i++) {
+  for (unsigned i = child_index_of(first) + 1; i < child_index_of(second); i++) {
     Node *statement = parent->body.items[i];
     ReferenceList references = references_under(nest, statement);
     bool free = true;
-    for (unsigned j = position_of(first); free && j < i; j++)
+    for (unsigned j = child_index_of(first); free && j < i; j++)
       free = !any_conflict(nest, references_under(nest, parent->body.items[j]), references, &(Pairs){parent, {{0}}});
     if (free) {
       remove_node(statement);
       insert_before(nest, first, statement);
     }
   }
-  while (position_of(second) > position_of(first) + 1) {
-    Node *statement = parent->body.items[position_of(second) - 1];
+  while (child_index_of(second) > child_index_of(first) + 1) {
+    Node *statement = parent->body.items[child_index_of(second) - 1];
     if (any_conflict(nest, references_under(nest, statement), references_under(nest, second), &(Pairs){parent, {{0}}}))
       return false;
     remove_node(statement);
@@ -335,7 +335,7 @@ static void peel(Nest *nest, Node *loop, Poly constraint, Node *first, Node *las
 
 bool fuse_with_next(Nest *nest, Node *loop) {
   Node *next = NULL;
-  for (unsigned i = loop->parent->body.count; i-- > position_of(loop) + 1;)
+  for (unsigned i = loop->parent->body.count; i-- > child_index_of(loop) + 1;)
     next = is_loop(loop->parent->body.items[i]) ? loop->parent->body.items[i] : next;
   Poly low, high, next_low, next_high;
   int64_t starts_later, ends_later, delay = 0;

@@ -77,7 +77,7 @@ static void forward(Nest *nest, Node *definition) {
   probe.predicate = NULL;
   ReferenceList inputs = only(nest, references_under(nest, &probe), false);
   Expr *temporary = definition->target;
-  for (unsigned i = position_of(definition) + 1; i < parent->body.count; i++) {
+  for (unsigned i = child_index_of(definition) + 1; i < parent->body.count; i++) {
     Node *next = parent->body.items[i];
     ReferenceList references = references_under(nest, next);
     bool clobbers = any_conflict(nest, inputs, only(nest, references, true), &(Pairs){parent, {{0}}});
@@ -154,7 +154,7 @@ static bool coalesce(Nest *nest, Node *first) {
   Node *last = NULL;
   FOR_EACH(node, parent->body) {
     ReferenceList references = references_under(nest, node);
-    bool between = !last && node_index > position_of(first);
+    bool between = !last && node_index > child_index_of(first);
     if (between && node->target && same_access(node->target, outer) && same_access(node->value, inner) &&
         same_conditions(nest, first, node))
       last = node;

@@ -90,7 +90,7 @@ static void load_early(Nest *nest, Node *loop, Reference load, ReferenceList ref
   if (load.writes || load.node->predicate || load.access->operands.count || is_temporary(load.access))
     return;
   FOR_EACH(store, references) {
-    bool precedes = position_of(store.node) < position_of(load.node);
+    bool precedes = child_index_of(store.node) < child_index_of(load.node);
     if (references_conflict(nest, store, load, precedes ? &same_or_later : &later))
       return;
     overwritten = overwritten || (precedes && references_conflict(nest, load, store, &later));

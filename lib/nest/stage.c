@@ -22,7 +22,7 @@ static bool find_dimensions(Nest *nest, const Node *loop, Reference reference, N
 
 /* Whether the reference's statement runs wherever the other's does. */
 static bool covers(Nest *nest, Reference reference, Reference other) {
-  if (!is_inside(other.node, reference.node->parent))
+  if (!is_under(other.node, reference.node->parent))
     return false;
   FOR_EACH(constraint, reference.node->constraints)
     if (!is_implied(nest, other.node, constraint))
@@ -103,7 +103,7 @@ bool stage_reference(Nest *nest, Node *loop, Reference reference) {
   NodeList dimensions = {0};
   PolyList footprint = {0};
   if (!reference.node->target || access->kind != EXPR_ACCESS || access->array->kind == ARRAY_OPAQUE ||
-      (is_temporary(access) && is_inside(scope_of(reference.node, access->array), loop)) ||
+      (is_temporary(access) && is_under(scope_of(reference.node, access->array), loop)) ||
       !find_dimensions(nest, loop, reference, &dimensions) ||
       !find_footprint(nest, loop, reference, &footprint) || !is_separable(nest, loop, reference, dimensions))
     return false;
@@ -154,9 +154,9 @@ static Node *find_mirror(Nest *nest, Node *loop, const Node *store) {
     return NULL;
   Reference stored = {(Node *)store, store->target, true};
   ReferenceList inputs = references_under(nest, mirror);
-  unsigned first = MIN(position_of(store), position_of(mirror)), last = MAX(position_of(store), position_of(mirror));
+  unsigned first = MIN(child_index_of(store), child_index_of(mirror)), last = MAX(child_index_of(store), child_index_of(mirror));
   FOR_EACH(other, references) {
-    unsigned at = position_of(other.node);
+    unsigned at = child_index_of(other.node);
     if ((other.node != store || !other.writes) && references_conflict(nest, stored, other, &(Pairs){loop->parent, {{0}}}))
       return NULL;
     if (other.writes && other.node != mirror && other.access->array == mirror->target->array)
@@ -195,7 +195,7 @@ static bool carry_one(Nest *nest, Node *loop, Node *store, Poly first) {
       return false;
     if (!same_access(reference.access, previous))
       continue;
-    if (position_of(reference.node) > position_of(store))
+    if (child_index_of(reference.node) > child_index_of(store))
       return false;
     if (!reference.node->predicate && !reference.node->constraints.count)
       load = reference.access;

@@ -31,7 +31,7 @@ Node *copy_tree(Nest *nest, const Node *node) {
   return copy;
 }
 
-unsigned position_of(const Node *node) {
+unsigned child_index_of(const Node *node) {
   unsigned position = 0;
   while (node->parent->body.items[position] != node)
     position++;
@@ -48,14 +48,14 @@ void append_node(Nest *nest, Node *parent, Node *node) {
 }
 
 void insert_before(Nest *nest, Node *next, Node *node) {
-  insert_node(nest, next->parent, position_of(next), node);
+  insert_node(nest, next->parent, child_index_of(next), node);
 }
 
 void insert_after(Nest *nest, Node *previous, Node *node) {
-  insert_node(nest, previous->parent, position_of(previous) + 1, node);
+  insert_node(nest, previous->parent, child_index_of(previous) + 1, node);
 }
 
-void remove_node(Node *node) { LIST_REMOVE(node->parent->body, position_of(node)); }
+void remove_node(Node *node) { LIST_REMOVE(node->parent->body, child_index_of(node)); }
 
 void add_constraint(Nest *nest, Node *node, Poly constraint) {
   if (!poly_is_constant(constraint) || poly_factor(constraint, 0) < 0)
@@ -64,7 +64,7 @@ void add_constraint(Nest *nest, Node *node, Poly constraint) {
 
 bool is_loop(const Node *node) { return node->iterator != 0; }
 
-bool is_inside(const Node *node, const Node *ancestor) {
+bool is_under(const Node *node, const Node *ancestor) {
   while (node && node != ancestor)
     node = node->parent;
   return node != NULL;

@@ -219,7 +219,7 @@ Node *new_statement(Nest *nest, Expr *target, Expr *value, LLVMMetadataRef locat
 Node *copy_header(Nest *nest, const Node *node);
 Node *copy_tree(Nest *nest, const Node *node);
 
-unsigned position_of(const Node *node);
+unsigned child_index_of(const Node *node);
 void insert_node(Nest *nest, Node *parent, unsigned position, Node *node);
 void append_node(Nest *nest, Node *parent, Node *node);
 void insert_before(Nest *nest, Node *next, Node *node);
@@ -228,7 +228,7 @@ void remove_node(Node *node);
 void add_constraint(Nest *nest, Node *node, Poly constraint);
 
 bool is_loop(const Node *node);
-bool is_inside(const Node *node, const Node *ancestor); /* Or the same. */
+bool is_under(const Node *node, const Node *ancestor); /* Or the same. */
 bool has_sequential_loop(const Node *node);             /* Strictly inside it. */
 bool has_loop(const Node *node);
 

@@ -78,21 +78,12 @@ static bool is_convergent(LLVMValueRef call) {
          (LLVMIsAFunction(callee) && has_attribute(callee, "convergent"));
 }
 
-static unsigned depth_below(Context *context, LoopxLoopRef loop) {
-  unsigned deepest = 0;
-  for (unsigned i = 0; i < LoopxCountSubLoops(context->function, loop); i++) {
-    unsigned depth = depth_below(context, LoopxGetSubLoop(context->function, loop, i));
-    deepest = MAX(deepest, depth);
-  }
-  return deepest + 1;
-}
-
 static bool may_change_loop(Context *context, LoopxLoopRef loop) {
   if (is_done(loop))
     return false;
   if (context->automatic && LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop)) == 0)
     return decline(context, loop, REASON_LIMIT, NULL, "the profile says that it never runs");
-  if (depth_below(context, loop) > MAX_LOOP_DEPTH)
+  if (loop_height(context, loop) > MAX_LOOP_DEPTH)
     return decline(context, loop, REASON_LIMIT, NULL, "the nest is past the limit of %d loops deep",
                    MAX_LOOP_DEPTH);
   unsigned size = 0;

@@ -18,7 +18,7 @@ static unsigned fuse_children(Nest *nest, Node *parent) {
     while (fuse_with_next(nest, loop))
       fused++;
     fused += fuse_children(nest, loop);
-    i = position_of(loop);
+    i = child_index_of(loop);
   }
   return fused;
 }

@@ -23,9 +23,6 @@ void LoopxCloneBlocks(LLVMBasicBlockRef *Blocks, unsigned Count, LoopxValueMapRe
 /* Moves the instruction and all that follows it to a new block, which the old one branches to. */
 LLVMBasicBlockRef LoopxSplitBlockBefore(LLVMValueRef Instruction);
 
-/* The value that leads to a successor of a switch, other than the default. */
-LLVMValueRef LoopxGetCaseValue(LLVMValueRef Switch, unsigned Successor);
-
 void LoopxBuildLifetime(LLVMBuilderRef Builder, LLVMValueRef Alloca, bool Start);
 
 void LoopxMoveBefore(LLVMValueRef Instruction, LLVMValueRef Position);

@@ -292,7 +292,7 @@ static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result
   bool found = false, agree = true;
   for (unsigned i = 0; agree && i < LLVMCountIncoming(phi); i++) {
     LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
-    if (!is_live_edge(lifter, from, block))
+    if (!edge_may_run(lifter, from, block))
       continue;
     unsigned first_need = lifter->needs.count;
     LoopxLoopRef left = loop_in_region(lifter, from);

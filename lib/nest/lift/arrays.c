@@ -137,7 +137,7 @@ static void find_extent(Sorter *sorter, Array *array) {
 static bool cannot_be_errno(Sorter *sorter, const Array *array) {
   Nest *nest = sorter->nest;
   Reference first = sorter->references[array->number].items[0];
-  LLVMValueRef root = is_plain_access(first.access->value) ? root_of(access_pointer(first.access->value)) : NULL;
+  LLVMValueRef root = is_plain_access(first.access->value) ? pointer_root(access_pointer(first.access->value)) : NULL;
   if (array->kind != ARRAY_ROWS &&
       (size_of(nest, first.access->type) > ERRNO_BYTES ||
        (LLVMIsAGlobalVariable(root) && !LLVMIsDeclaration(root) && !LLVMIsThreadLocal(root))))

@@ -1,7 +1,7 @@
 /* Lifts control flow. Each block runs under a condition, kept as the paths that lead to it:
    the part that is linear in the counters becomes constraints, and the rest a predicate. */
 #include "analysis/pragma.h"
-#include "loopx/glue/edit.h"
+#include "loopx/glue/facts.h"
 #include "emit/build.h"
 #include "nest/dependence.h"
 #include "nest/lift/lifter.h"

@@ -4,7 +4,7 @@
 
 enum { MAX_PHI_WEB = 32 };
 
-LLVMValueRef root_of(LLVMValueRef pointer) {
+LLVMValueRef pointer_root(LLVMValueRef pointer) {
   while (LLVMIsAGetElementPtrInst(pointer) ||
          (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
     pointer = LLVMGetOperand(pointer, 0);
@@ -12,8 +12,8 @@ LLVMValueRef root_of(LLVMValueRef pointer) {
 }
 
 static bool same_root(LLVMValueRef a, LLVMValueRef b) {
-  a = root_of(a);
-  b = root_of(b);
+  a = pointer_root(a);
+  b = pointer_root(b);
   return a == b || (LLVMIsALoadInst(a) && LLVMIsALoadInst(b) && access_pointer(a) == access_pointer(b));
 }
 
@@ -82,7 +82,7 @@ static bool collect_web(Lifter *lifter, LLVMValueRef value, ValueList *web) {
   if (!LLVMIsAPHINode(value) || !is_in_region(lifter, value))
     return true;
   for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
-    if (is_live_edge(lifter, LLVMGetIncomingBlock(value, i), LLVMGetInstructionParent(value)) &&
+    if (edge_may_run(lifter, LLVMGetIncomingBlock(value, i), LLVMGetInstructionParent(value)) &&
         (web->count > MAX_PHI_WEB || !collect_web(lifter, LLVMGetIncomingValue(value, i), web)))
       return false;
   return true;

@@ -89,7 +89,7 @@ typedef struct {
 /* region.c */
 bool find_region(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent);
 void assume_branches(Lifter *lifter);
-bool is_live_edge(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+bool edge_may_run(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 bool is_in_region(const Lifter *lifter, LLVMValueRef value);
 bool ends_program(LLVMBasicBlockRef block);
 
@@ -100,7 +100,7 @@ bool is_liftable_type(LLVMTypeRef type);
 /* invariant.c. Null if the value varies. */
 Expr *invariant_of(Lifter *lifter, LLVMValueRef value);
 Poly symbol_for(Lifter *lifter, Expr *invariant, bool is_unsigned);
-LLVMValueRef root_of(LLVMValueRef pointer);
+LLVMValueRef pointer_root(LLVMValueRef pointer);
 void rule_out(Lifter *lifter, LLVMValueRef instruction);
 
 /* affine.c. Each appends to `needs`, also when it fails; begin_evaluation empties them. */

@@ -123,7 +123,7 @@ LoopxLoopRef loop_in_region(const Lifter *lifter, LLVMBasicBlockRef block) {
   return loop == LoopxGetParentLoop(lifter->nest->loops.items[0]) ? NULL : loop;
 }
 
-bool is_live_edge(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+bool edge_may_run(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
   if (!map_get(&lifter->in_region, from))
     return to == lifter->nest->blocks.items[0];
   LLVMBasicBlockRef taken = map_get(&lifter->assumed, LLVMGetBasicBlockTerminator(from));
@@ -163,7 +163,7 @@ void assume_branches(Lifter *lifter) {
     bool is_header = loop && LoopxGetLoopHeader(loop) == block, live = false;
     BlockList predecessors = predecessors_of(lifter->context, block);
     FOR_EACH(from, predecessors)
-      live |= is_live_edge(lifter, from, block) && !(is_header && LoopxLoopContainsBlock(loop, from));
+      live |= edge_may_run(lifter, from, block) && !(is_header && LoopxLoopContainsBlock(loop, from));
     if (!live) {
       map_put(lifter->arena, &lifter->dead_blocks, block, block);
       continue;

@@ -44,9 +44,9 @@ void track_busiest(Nest *nest, Node *loop) {
   FOR_EACH(node, nodes) {
     node->tracked = false;
     ExprSet set = {0};
-    if (node->target && is_inside(node, loop))
+    if (node->target && is_under(node, loop))
       collect_node_exprs(nest, node, &set);
-    if (node->target && is_inside(node, loop) && set.exprs.count >= most) {
+    if (node->target && is_under(node, loop) && set.exprs.count >= most) {
       most = set.exprs.count;
       busiest = node;
     }
@@ -177,7 +177,7 @@ static bool tile_for_cache(Application *application) {
   if (!row_bytes || reserved >= MAX_STACK_BYTES)
     return false;
   unsigned depth = MIN(MAX_STACK_BYTES - reserved, nest->target.l1_bytes * 3 / 4) / row_bytes / 8 * 8;
-  if (!is_inside(tracked_loop(nest, application->vector), tracked_loop(nest, application->jam)))
+  if (!is_under(tracked_loop(nest, application->vector), tracked_loop(nest, application->jam)))
     return inner->extent != 0;
   if (depth == 0 || inner->chained)
     return false;
@@ -218,7 +218,7 @@ static bool arrange(Application *application) {
   carry_stored_values(nest, tracked_loop(nest, application->inner), plan->vector == plan->inner ? plan->lanes : 0);
   if (plan->pack)
     return tile_for_cache(application) && vectorize(application) && pack_operands(application) && jam_rows(application);
-  bool jam_first = plan->jam && (!plan->vector || is_inside(tracked_loop(nest, application->vector), tracked_loop(nest, application->jam)));
+  bool jam_first = plan->jam && (!plan->vector || is_under(tracked_loop(nest, application->vector), tracked_loop(nest, application->jam)));
   return (!jam_first || jam_rows(application)) && (!plan->vector || vectorize(application)) &&
          (!plan->jam || jam_first || jam_rows(application)) && (!plan->depth || unroll_inner(application));
 }

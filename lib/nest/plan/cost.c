@@ -126,7 +126,7 @@ static bool stays_scalar(const Expr *expr) {
 
 static bool is_register(const Profile *profile, const Operation *operation) {
   return is_temporary(operation->expr) && operation->expr->array->rank == 0 &&
-         is_inside(scope_of(operation->statement, operation->expr->array), profile->loop);
+         is_under(scope_of(operation->statement, operation->expr->array), profile->loop);
 }
 
 static Operation *find_operation(const Profile *profile, const Expr *expr, bool stores, LoopSet around) {

@@ -15,7 +15,7 @@ enum { MAX_BORDER_SPLITS = 6, BORDER_TRIPS = 2 };
 static bool is_leaf_loop(const Node *node) { return is_loop(node) && !has_loop(node); }
 
 static Node *next_loop(const Node *loop) {
-  for (unsigned i = position_of(loop) + 1; i < loop->parent->body.count; i++)
+  for (unsigned i = child_index_of(loop) + 1; i < loop->parent->body.count; i++)
     if (is_loop(loop->parent->body.items[i]))
       return loop->parent->body.items[i];
   return NULL;

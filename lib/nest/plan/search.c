@@ -86,7 +86,7 @@ static void add_families(Search *search, Node *inner, Node *vector) {
       add_family(search, plan);
     add_family(search, plan);
     plan.pack = true;
-    if (vector && vector != inner && !jam->most_trips && (is_inside(vector, jam) || jam->extent))
+    if (vector && vector != inner && !jam->most_trips && (is_under(vector, jam) || jam->extent))
       add_family(search, plan);
   }
 }
