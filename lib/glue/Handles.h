@@ -24,6 +24,7 @@ struct LoopxOpaqueFunction {
   llvm::FunctionAnalysisManager *Manager;
   llvm::LoopStandardAnalysisResults *Standard = nullptr;
   std::vector<llvm::WeakVH> Watched = {};
+  bool MayAddFunctions = false; // Known not to run inside a walk of the call graph.
 
   template <class Analysis> auto &get() { return Manager->getResult<Analysis>(Function); }
   llvm::LoopInfo &loops() { return Standard ? Standard->LI : get<llvm::LoopAnalysis>(); }

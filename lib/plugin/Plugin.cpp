@@ -57,10 +57,12 @@ public:
 struct LoopxFunctionPass : PassInfoMixin<LoopxFunctionPass> {
   std::shared_ptr<Session> Shared;
   LoopxRequest Request;
+  bool MayAddFunctions = false;
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Manager) {
     LoopxSession *State = Shared->get(F.getContext());
     LoopxOpaqueFunction Handle{F, &Manager};
+    Handle.MayAddFunctions = MayAddFunctions;
     return State && loopx_run_on_function(State, &Request, &Handle) ? PreservedAnalyses::none()
                                                                     : PreservedAnalyses::all();
   }
@@ -121,7 +123,7 @@ void registerInFullLink(PassBuilder &Builder, std::shared_ptr<Session> Shared) {
   auto PointsLeft = std::make_shared<int>(0);
   auto AtPoint = [=](FunctionPassManager &Passes, OptimizationLevel Level) {
     if (--*PointsLeft == 0 && isForSpeed(Level))
-      Passes.addPass(LoopxFunctionPass{{}, Shared, {}});
+      Passes.addPass(LoopxFunctionPass{{}, Shared, {}, /*MayAddFunctions=*/true});
   };
 #if LLVM_VERSION_MAJOR >= 22
   constexpr int Point = 1;
@@ -145,7 +147,7 @@ void registerCallbacks(PassBuilder &Builder) {
     };
   };
   Builder.registerPipelineStartEPCallback(Adding(LoopxExclusionPass{{}, Shared}));
-  Builder.registerOptimizerEarlyEPCallback(Adding(LoopxFunctionPass{{}, Shared, {}}));
+  Builder.registerOptimizerEarlyEPCallback(Adding(LoopxFunctionPass{{}, Shared, {}, /*MayAddFunctions=*/true}));
   registerInFullLink(Builder, Shared);
 }
 

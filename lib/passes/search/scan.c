@@ -7,6 +7,7 @@
 #include "emit/block_load.h"
 #include "emit/build.h"
 #include "emit/widen.h"
+#include "loopx/glue/outline.h"
 #include "passes/search/search.h"
 
 #include <limits.h>
@@ -377,12 +378,10 @@ static unsigned choose_unroll(const Search *search) {
   return size <= 3 && search->streams.items[0].step > 0 ? 4 : 2;
 }
 
-LLVMValueRef build_scan(Scalars *scalars) {
+static LLVMValueRef build_scan_here(Scalars *scalars, LLVMValueRef limit) {
   Search *search = scalars->search;
   Context *context = search->context;
-  FOR_EACH (scalar, search->scalars)
-    build_scalar(scalars, scalar.value, scalar.time);
-  Scan scan = {scalars, search, context, context->builder, .limit = build_limit(scalars)};
+  Scan scan = {scalars, search, context, context->builder, .limit = limit};
   LLVMTypeRef i64 = LLVMInt64TypeInContext(context->llvm);
   scan.at = build_variable(context, i64, number(&scan, 0));
   scan.bits = build_variable(context, i64, NULL);
@@ -404,4 +403,24 @@ LLVMValueRef build_scan(Scalars *scalars) {
   LLVMBuildBr(scan.builder, scan.done);
   build_at_end(context, scan.done);
   return build_get(context, scan.at);
+}
+
+/* An aligned scan is several times the size of its loop, and needs many registers. In a function of
+   its own it is shared among the loops that test alike, and costs a short search nothing. */
+LLVMValueRef build_scan(Scalars *scalars) {
+  Search *search = scalars->search;
+  Context *context = search->context;
+  FOR_EACH (scalar, search->scalars)
+    build_scalar(scalars, scalar.value, scalar.time);
+  LLVMValueRef limit = build_limit(scalars);
+  if (search->is_proved || !LoopxMayAddFunctions(context->original))
+    return build_scan_here(scalars, limit);
+  LLVMBasicBlockRef caller = LLVMGetInsertBlock(context->builder),
+                    entry = new_block(context, "scan");
+  build_at_end(context, entry);
+  LLVMValueRef count = build_scan_here(scalars, limit);
+  LLVMBuildRet(context->builder, count);
+  build_at_end(context, caller);
+  return LoopxOutlineReader(context->function, context->builder, entry, LLVMTypeOf(count),
+                            "loopx.scan", SEARCH_CLEAN_UP);
 }
