@@ -27,8 +27,12 @@ Poly poly_term(Algebra *algebra, Term term) {
   return term.coefficient ? (Poly){arena_copy(algebra->arena, &term, sizeof term), 1} : (Poly){0};
 }
 
-Poly poly_constant(Algebra *algebra, int64_t value) { return poly_term(algebra, (Term){value, 0, 0}); }
-Poly poly_symbol(Algebra *algebra, Symbol symbol) { return poly_term(algebra, (Term){1, symbol, 0}); }
+Poly poly_constant(Algebra *algebra, int64_t value) {
+  return poly_term(algebra, (Term){value, 0, 0});
+}
+Poly poly_symbol(Algebra *algebra, Symbol symbol) {
+  return poly_term(algebra, (Term){1, symbol, 0});
+}
 
 Poly poly_iterator(Algebra *algebra, Iterator iterator) {
   return poly_term(algebra, (Term){1, 0, iterator});
@@ -98,8 +102,8 @@ static bool divide_monomials(Monomial a, Monomial b, Monomial *quotient) {
 
 Poly poly_multiply(Algebra *algebra, Poly a, Poly b) {
   Poly product = {0};
-  FOR_EACH(x, a) {
-    FOR_EACH(y, b) {
+  FOR_EACH (x, a) {
+    FOR_EACH (y, b) {
       if ((x.iterator && y.iterator) ||
           monomial_degree(x.monomial) + monomial_degree(y.monomial) > MAX_DEGREE)
         return fail(algebra);
@@ -114,7 +118,7 @@ Poly poly_multiply(Algebra *algebra, Poly a, Poly b) {
 Poly poly_coefficient(Algebra *algebra, Poly a, Iterator iterator) {
   Term terms[MAX_TERMS];
   unsigned count = 0;
-  FOR_EACH(term, a)
+  FOR_EACH (term, a)
     if (term.iterator == iterator)
       terms[count++] = (Term){term.coefficient, term.monomial, 0};
   return (Poly){arena_copy(algebra->arena, terms, count * sizeof *terms), count};
@@ -124,12 +128,13 @@ Poly poly_substitute(Algebra *algebra, Poly a, Iterator iterator, Poly value) {
   if (!poly_uses(a, iterator))
     return a;
   Poly change = poly_subtract(algebra, value, (Poly){&(Term){1, 0, iterator}, 1});
-  return poly_add(algebra, a, poly_multiply(algebra, poly_coefficient(algebra, a, iterator), change));
+  return poly_add(algebra, a,
+                  poly_multiply(algebra, poly_coefficient(algebra, a, iterator), change));
 }
 
 Term poly_leading(Poly a) {
   Term leading = {0};
-  FOR_EACH(term, a)
+  FOR_EACH (term, a)
     if (term.monomial >= leading.monomial)
       leading = term;
   return leading;
@@ -154,7 +159,7 @@ Poly poly_divide(Algebra *algebra, Poly a, Poly divisor, Poly *remainder) {
 }
 
 int64_t poly_factor(Poly a, Iterator iterator) {
-  FOR_EACH(term, a)
+  FOR_EACH (term, a)
     if (term.iterator == iterator && !term.monomial)
       return term.coefficient;
   return 0;
@@ -168,7 +173,7 @@ int64_t floor_divide(int64_t a, int64_t b) { return a / b - (a % b != 0 && (a < 
 
 int64_t poly_content(Poly a) {
   int64_t content = 0;
-  FOR_EACH(term, a)
+  FOR_EACH (term, a)
     content = greatest_common_divisor(content, term.coefficient);
   return content;
 }
@@ -182,7 +187,7 @@ bool poly_is_constant(Poly a) { return without_constant(a).count == 0; }
 bool poly_is_invariant(Poly a) { return a.count == 0 || !a.items[a.count - 1].iterator; }
 
 bool poly_is_affine(Poly a) {
-  FOR_EACH(term, a)
+  FOR_EACH (term, a)
     if (term.iterator && term.monomial)
       return false;
   return true;
@@ -197,7 +202,7 @@ bool poly_uses(Poly a, Iterator iterator) {
 
 bool poly_uses_symbol(Poly a, Symbol symbol) {
   Monomial quotient;
-  FOR_EACH(term, a)
+  FOR_EACH (term, a)
     if (divide_monomials(term.monomial, symbol, &quotient))
       return true;
   return false;

@@ -15,16 +15,20 @@ LLVMValueRef build_lane(Context *context, LLVMValueRef value, unsigned lane) {
              : value;
 }
 
-LLVMValueRef build_each_lane(Context *context, LLVMTypeRef element, unsigned lanes, LLVMValueRef mask,
-                             LLVMValueRef (*build)(void *data, unsigned lane), void *data) {
+LLVMValueRef build_each_lane(Context *context, LLVMTypeRef element, unsigned lanes,
+                             LLVMValueRef mask, LLVMValueRef (*build)(void *data, unsigned lane),
+                             void *data) {
   LLVMValueRef result = element ? LLVMConstNull(LLVMVectorType(element, lanes)) : NULL;
-  LLVMValueRef variable = mask && element ? build_variable(context, LLVMTypeOf(result), result) : NULL;
+  LLVMValueRef variable =
+      mask && element ? build_variable(context, LLVMTypeOf(result), result) : NULL;
   for (unsigned lane = 0; lane < lanes; lane++) {
-    Branch branch = mask ? begin_if(context, build_lane(context, mask, lane), ODDS_UNKNOWN) : (Branch){0};
+    Branch branch =
+        mask ? begin_if(context, build_lane(context, mask, lane), ODDS_UNKNOWN) : (Branch){0};
     LLVMValueRef value = build(data, lane);
     if (element)
-      result = LLVMBuildInsertElement(context->builder, variable ? build_get(context, variable) : result,
-                                      value, lane_number(context, lane), "");
+      result =
+          LLVMBuildInsertElement(context->builder, variable ? build_get(context, variable) : result,
+                                 value, lane_number(context, lane), "");
     if (variable)
       build_set(context, variable, result);
     if (mask)
@@ -39,11 +43,13 @@ static LLVMValueRef in_memory_order(Context *context, const Run *run, LLVMValueR
 
 static LLVMValueRef lowest_address(Context *context, const Run *run) {
   int64_t size = (int64_t)LLVMABISizeOfType(context->layout, run->element);
-  return run->reversed ? build_offset(context, run->pointer, constant_i64(context, -size * (run->lanes - 1)))
-                       : run->pointer;
+  return run->reversed
+             ? build_offset(context, run->pointer, constant_i64(context, -size * (run->lanes - 1)))
+             : run->pointer;
 }
 
-static LLVMValueRef build_access(Context *context, const Run *run, LLVMValueRef stored, LLVMValueRef mask) {
+static LLVMValueRef build_access(Context *context, const Run *run, LLVMValueRef stored,
+                                 LLVMValueRef mask) {
   LLVMBuilderRef builder = context->builder;
   LLVMTypeRef type = LLVMVectorType(run->element, run->lanes);
   LLVMValueRef pointer = lowest_address(context, run), access;
@@ -53,7 +59,8 @@ static LLVMValueRef build_access(Context *context, const Run *run, LLVMValueRef 
     access = stored ? LoopxBuildMaskedStore(builder, stored, pointer, run->alignment, mask)
                     : LoopxBuildMaskedLoad(builder, type, pointer, run->alignment, mask);
   } else {
-    access = stored ? LLVMBuildStore(builder, stored, pointer) : LLVMBuildLoad2(builder, type, pointer, "");
+    access = stored ? LLVMBuildStore(builder, stored, pointer)
+                    : LLVMBuildLoad2(builder, type, pointer, "");
     LLVMSetAlignment(access, run->alignment);
   }
   run->annotate(run->data, access);
@@ -64,7 +71,8 @@ static LLVMValueRef build_access(Context *context, const Run *run, LLVMValueRef 
 static LLVMValueRef build_masked_access(Context *context, const Run *run, LLVMValueRef stored) {
   if (!run->mask || run->has_masked_instructions)
     return build_access(context, run, stored, run->mask);
-  LLVMValueRef result = stored ? NULL : build_variable(context, LLVMVectorType(run->element, run->lanes), NULL);
+  LLVMValueRef result =
+      stored ? NULL : build_variable(context, LLVMVectorType(run->element, run->lanes), NULL);
   Branch branch = begin_if(context, build_all(context, run->mask), ODDS_UNKNOWN);
   for (unsigned arm = 0; arm < 2; arm++) {
     if (arm)
@@ -77,7 +85,9 @@ static LLVMValueRef build_masked_access(Context *context, const Run *run, LLVMVa
   return result ? build_get(context, result) : NULL;
 }
 
-LLVMValueRef build_run_load(Context *context, const Run *run) { return build_masked_access(context, run, NULL); }
+LLVMValueRef build_run_load(Context *context, const Run *run) {
+  return build_masked_access(context, run, NULL);
+}
 
 void build_run_store(Context *context, const Run *run, LLVMValueRef value) {
   build_masked_access(context, run, value);
@@ -85,11 +95,13 @@ void build_run_store(Context *context, const Run *run, LLVMValueRef value) {
 
 /* Within each group of `depth` lanes, interleaves the low or high halves of a and b. With a depth
    of 0, joins them end to end. */
-static LLVMValueRef build_zip(Context *context, LLVMValueRef a, LLVMValueRef b, unsigned depth, bool high) {
+static LLVMValueRef build_zip(Context *context, LLVMValueRef a, LLVMValueRef b, unsigned depth,
+                              bool high) {
   unsigned lanes = lane_count(LLVMTypeOf(a)), count = depth ? lanes : 2 * lanes;
   LLVMValueRef indices[count];
   for (unsigned i = 0; i < count; i++)
-    indices[i] = lane_number(context, depth ? i - i % depth + high * depth / 2 + i % depth / 2 + i % 2 * lanes : i);
+    indices[i] = lane_number(
+        context, depth ? i - i % depth + high * depth / 2 + i % depth / 2 + i % 2 * lanes : i);
   return LLVMBuildShuffleVector(context->builder, a, b, LLVMConstVector(indices, count), "");
 }
 

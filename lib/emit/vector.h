@@ -25,8 +25,9 @@ LLVMValueRef build_lane(Context *context, LLVMValueRef value, unsigned lane);
 
 /* Calls `build` for each lane in order, under a branch if there is a mask, and gathers the results
    of type `element`. With a null `element` there are none. */
-LLVMValueRef build_each_lane(Context *context, LLVMTypeRef element, unsigned lanes, LLVMValueRef mask,
-                             LLVMValueRef (*build)(void *data, unsigned lane), void *data);
+LLVMValueRef build_each_lane(Context *context, LLVMTypeRef element, unsigned lanes,
+                             LLVMValueRef mask, LLVMValueRef (*build)(void *data, unsigned lane),
+                             void *data);
 
 /* From one short vector of `depth` elements for each lane, makes `depth` vectors of all lanes, in
    place. Shuffles stay within 128 bits where `depth` elements fill that much. */

@@ -76,7 +76,7 @@ static void add_inequality(System *system, Poly poly) {
 
 static void add_domain(System *system, const Node *node, bool is_second) {
   for (; node && !(is_second && node == system->shared); node = node->parent)
-    FOR_EACH(constraint, node->constraints)
+    FOR_EACH (constraint, node->constraints)
       if (is_second)
         add_row(system, (Poly){0}, constraint, -1, 0, false);
       else
@@ -85,11 +85,11 @@ static void add_domain(System *system, const Node *node, bool is_second) {
 
 /* Only what is known of the symbols that the system already has. */
 static void add_knowledge(Nest *nest, System *system) {
-  const PolyList *lists[] = { &nest->assumptions, &nest->worthwhile};
+  const PolyList *lists[] = {&nest->assumptions, &nest->worthwhile};
   for (unsigned i = 0; i < COUNT_OF(lists); i++) {
-    FOR_EACH(fact, *lists[i]) {
+    FOR_EACH (fact, *lists[i]) {
       bool relevant = true;
-      FOR_EACH(term, fact)
+      FOR_EACH (term, fact)
         relevant &= find_column(system, term) < system->column_count;
       if (relevant)
         add_inequality(system, fact);
@@ -140,7 +140,8 @@ static isl_mat *make_matrix(isl_ctx *isl, const System *system, bool equalities,
   isl_mat *matrix = isl_mat_alloc(isl, height, width);
   for (unsigned r = 0; r < height; r++)
     for (unsigned c = 0; c < width; c++)
-      matrix = isl_mat_set_element_si(matrix, (int)r, (int)c, (int)system->rows[rows[r]][columns[c]]);
+      matrix =
+          isl_mat_set_element_si(matrix, (int)r, (int)c, (int)system->rows[rows[r]][columns[c]]);
   return matrix;
 }
 
@@ -183,11 +184,11 @@ static bool is_satisfiable(Nest *nest, System *system) {
     isl_ctx_set_max_operations(nest->isl, MAX_ISL_OPERATIONS);
   }
   isl_ctx_reset_operations(nest->isl);
-  isl_basic_set *set = isl_basic_set_from_constraint_matrices(
-      isl_space_set_alloc(nest->isl, 0, width - 1),
-      make_matrix(nest->isl, system, true, columns, width),
-      make_matrix(nest->isl, system, false, columns, width), isl_dim_cst, isl_dim_set,
-      isl_dim_param, isl_dim_div);
+  isl_basic_set *set =
+      isl_basic_set_from_constraint_matrices(isl_space_set_alloc(nest->isl, 0, width - 1),
+                                             make_matrix(nest->isl, system, true, columns, width),
+                                             make_matrix(nest->isl, system, false, columns, width),
+                                             isl_dim_cst, isl_dim_set, isl_dim_param, isl_dim_div);
   isl_bool empty = isl_basic_set_is_empty(set);
   isl_basic_set_free(set);
   return empty != isl_bool_true;
@@ -209,14 +210,15 @@ bool is_possible(Nest *nest, const Node *node, Poly constraint) {
 bool is_implied(Nest *nest, const Node *node, Poly constraint) {
   int64_t distance;
   for (const Node *each = node; each; each = each->parent)
-    FOR_EACH(known, each->constraints)
+    FOR_EACH (known, each->constraints)
       if (poly_distance(constraint, known, &distance) && distance >= 0)
         return true;
   return !is_possible(nest, node, POLY(complement, nest, constraint));
 }
 
 Poly iterator_gap(Nest *nest, Iterator first, Iterator second, int64_t constant) {
-  Poly gap = POLY(subtract, nest, POLY(iterator, nest, second | SECOND), POLY(iterator, nest, first));
+  Poly gap =
+      POLY(subtract, nest, POLY(iterator, nest, second | SECOND), POLY(iterator, nest, first));
   return POLY(plus, nest, gap, constant);
 }
 
@@ -278,8 +280,8 @@ bool references_conflict(Nest *nest, Reference first, Reference second, const Pa
 }
 
 bool any_conflict(Nest *nest, ReferenceList first, ReferenceList second, const Pairs *pairs) {
-  FOR_EACH(a, first)
-    FOR_EACH(b, second)
+  FOR_EACH (a, first)
+    FOR_EACH (b, second)
       if (references_conflict(nest, a, b, pairs))
         return true;
   return false;

@@ -50,7 +50,7 @@ static void expand(Nest *nest, Node *loop, const Array *old) {
 }
 
 static bool must_stay_together(Nest *nest, const Node *loop, ReferenceList a, ReferenceList b) {
-  FOR_EACH(local, loop->locals)
+  FOR_EACH (local, loop->locals)
     if (!can_expand(nest, loop, local) && uses_array(a, local) && uses_array(b, local))
       return true;
   return false;
@@ -60,14 +60,15 @@ static bool must_stay_together(Nest *nest, const Node *loop, ReferenceList a, Re
 static void find_order(Nest *nest, Node *loop, uint64_t *after) {
   unsigned count = loop->body.count;
   ReferenceList references[MAX_PARTS];
-  FOR_EACH(child, loop->body)
+  FOR_EACH (child, loop->body)
     references[child_index] = references_under(nest, child);
   Pairs same_or_later = pairs_apart(nest, loop, 0), later = pairs_apart(nest, loop, 1);
   for (unsigned a = 0; a < count; a++) {
     after[a] |= UINT64_C(1) << a;
     for (unsigned b = a + 1; b < count; b++) {
       bool tied = must_stay_together(nest, loop, references[a], references[b]) ||
-                  (loop->body.items[b]->resumes && loop->body.items[a]->iterator == loop->body.items[b]->iterator);
+                  (loop->body.items[b]->resumes &&
+                   loop->body.items[a]->iterator == loop->body.items[b]->iterator);
       if (tied || any_conflict(nest, references[a], references[b], &same_or_later))
         after[a] |= UINT64_C(1) << b;
       if (tied || any_conflict(nest, references[b], references[a], &later))
@@ -119,9 +120,9 @@ NodeList distribute(Nest *nest, Node *loop, const Partition *partition) {
     return parts;
   }
   ReferenceList references[MAX_PARTS];
-  FOR_EACH(child, loop->body)
+  FOR_EACH (child, loop->body)
     references[child_index] = references_under(nest, child);
-  FOR_EACH(local, loop->locals) {
+  FOR_EACH (local, loop->locals) {
     uint64_t users = 0;
     for (unsigned i = 0; i < loop->body.count; i++)
       users |= (uint64_t)uses_array(references[i], local) << partition->part_of[i];
@@ -132,7 +133,7 @@ NodeList distribute(Nest *nest, Node *loop, const Partition *partition) {
     LIST_PUSH(nest->arena, parts, copy_header(nest, loop));
     insert_before(nest, loop, parts.items[i]);
   }
-  FOR_EACH(child, loop->body)
+  FOR_EACH (child, loop->body)
     append_node(nest, parts.items[partition->part_of[child_index]], child);
   remove_node(loop);
   return parts;
@@ -140,21 +141,22 @@ NodeList distribute(Nest *nest, Node *loop, const Partition *partition) {
 
 PolyList project_out(Nest *nest, PolyList constraints, Iterator iterator) {
   Node result = {0};
-  FOR_EACH(lower, constraints) {
+  FOR_EACH (lower, constraints) {
     int64_t up = poly_factor(lower, iterator);
     if (up == 0)
       add_constraint(nest, &result, lower);
-    FOR_EACH(upper, constraints) {
+    FOR_EACH (upper, constraints) {
       int64_t down = -poly_factor(upper, iterator);
       if (up > 0 && down > 0)
-        add_constraint(nest, &result, POLY(add_scaled, nest, POLY(scale, nest, lower, down), upper, up));
+        add_constraint(nest, &result,
+                       POLY(add_scaled, nest, POLY(scale, nest, lower, down), upper, up));
     }
   }
   return result.constraints;
 }
 
 static bool has_unit_bounds(PolyList constraints, Iterator iterator) {
-  FOR_EACH(constraint, constraints)
+  FOR_EACH (constraint, constraints)
     if (llabs(poly_factor(constraint, iterator)) > 1)
       return false;
   return true;
@@ -162,7 +164,7 @@ static bool has_unit_bounds(PolyList constraints, Iterator iterator) {
 
 /* A stepped loop's iterations depend on where it starts, so that must stay as it is. */
 static bool can_swap_bounds(const Node *outer, const Node *inner) {
-  FOR_EACH(constraint, inner->constraints) {
+  FOR_EACH (constraint, inner->constraints) {
     int64_t on_outer = poly_factor(constraint, outer->iterator);
     if (on_outer && ((inner->step > 1 && poly_factor(constraint, inner->iterator) > 0) ||
                      (outer->step > 1 && on_outer > 0)))
@@ -178,18 +180,19 @@ bool interchange(Nest *nest, Node *outer) {
     return false;
   ReferenceList references = references_under(nest, inner);
   Pairs crossing = pairs_apart(nest, outer, 1);
-  crossing.relations[1] = POLY(complement, nest, iterator_gap(nest, inner->iterator, inner->iterator, 0));
-  FOR_EACH(local, outer->locals)
+  crossing.relations[1] =
+      POLY(complement, nest, iterator_gap(nest, inner->iterator, inner->iterator, 0));
+  FOR_EACH (local, outer->locals)
     if (uses_array(references, local) && !can_expand(nest, outer, local))
       return false;
   if (any_conflict(nest, references, references, &crossing))
     return false;
-  FOR_EACH(local, outer->locals)
+  FOR_EACH (local, outer->locals)
     if (uses_array(references, local))
       expand(nest, outer, local);
 
   PolyList all = LIST_COPY(nest->arena, outer->constraints);
-  FOR_EACH(constraint, inner->constraints)
+  FOR_EACH (constraint, inner->constraints)
     LIST_PUSH(nest->arena, all, constraint);
   Node was_outer = *outer, was_inner = *inner;
   *outer = was_inner;
@@ -204,7 +207,7 @@ bool interchange(Nest *nest, Node *outer) {
   inner->predicate = NULL;
   inner->locals = was_inner.locals;
   inner->constraints = (PolyList){0};
-  FOR_EACH(constraint, all)
+  FOR_EACH (constraint, all)
     if (poly_uses(constraint, inner->iterator))
       add_constraint(nest, inner, constraint);
   drop_implied_constraints(nest, outer);
@@ -215,7 +218,7 @@ bool interchange(Nest *nest, Node *outer) {
 static Node *copy_untracked(Nest *nest, const Node *loop) {
   Node *copy = copy_tree(nest, loop);
   NodeList nodes = nodes_under(nest, copy);
-  FOR_EACH(node, nodes)
+  FOR_EACH (node, nodes)
     node->tracked = false;
   return copy;
 }
@@ -236,11 +239,13 @@ static void split_off_remainder(Nest *nest, Node *loop, unsigned size) {
   bool has_high = single_bound(nest, loop, GREATEST, &high);
   int64_t span;
   Node *rest;
-  if (has_high && !loop->chained && single_bound(nest, loop, LEAST, &low) && poly_distance(high, low, &span)) {
+  if (has_high && !loop->chained && single_bound(nest, loop, LEAST, &low) &&
+      poly_distance(high, low, &span)) {
     int64_t left_over = (span + 1) % size;
     if (left_over <= 0)
       return;
-    rest = split_range(nest, loop, POLY(plus, nest, POLY(subtract, nest, high, counter), -left_over));
+    rest =
+        split_range(nest, loop, POLY(plus, nest, POLY(subtract, nest, high, counter), -left_over));
     rest->trips = (double)left_over;
   } else {
     rest = copy_untracked(nest, loop);
@@ -257,17 +262,21 @@ Node *strip_mine(Nest *nest, Node *loop, unsigned size, bool whole_tiles) {
   if (whole_tiles)
     split_off_remainder(nest, loop, size);
   Node *point = NEW(nest->arena, Node);
-  *point = (Node){.iterator = new_iterator(nest), .extent = size, .step = 1, .source = loop->source,
-                  .location = loop->location, .locals = loop->locals};
+  *point = (Node){.iterator = new_iterator(nest),
+                  .extent = size,
+                  .step = 1,
+                  .source = loop->source,
+                  .location = loop->location,
+                  .locals = loop->locals};
   Poly counter = POLY(iterator, nest, point->iterator);
   Poly sum = POLY(add, nest, POLY(iterator, nest, loop->iterator), counter);
   add_constraint(nest, point, counter);
   add_constraint(nest, point, POLY(plus, nest, POLY(scale, nest, counter, -1), size - 1));
-  FOR_EACH(child, loop->body) {
+  FOR_EACH (child, loop->body) {
     substitute_iterator(nest, child, loop->iterator, sum);
     append_node(nest, point, child);
   }
-  FOR_EACH(constraint, loop->constraints) {
+  FOR_EACH (constraint, loop->constraints) {
     int64_t factor = poly_factor(constraint, loop->iterator);
     if (factor < 0 && whole_tiles)
       loop->constraints.items[constraint_index] = POLY(plus, nest, constraint, factor * (size - 1));
@@ -277,7 +286,8 @@ Node *strip_mine(Nest *nest, Node *loop, unsigned size, bool whole_tiles) {
   loop->body = (NodeList){0};
   loop->locals = (ArrayList){0};
   loop->step = size;
-  loop->trips = whole_tiles ? MAX(loop->trips - (size - 1) / 2.0, loop->trips / 4) / size : MIN(loop->trips, MAX(1, loop->trips / size));
+  loop->trips = whole_tiles ? MAX(loop->trips - (size - 1) / 2.0, loop->trips / 4) / size
+                            : MIN(loop->trips, MAX(1, loop->trips / size));
   append_node(nest, loop, point);
   return point;
 }
@@ -304,7 +314,8 @@ static bool make_adjacent(Nest *nest, Node *first, Node *second) {
     ReferenceList references = references_under(nest, statement);
     bool free = true;
     for (unsigned j = child_index_of(first); free && j < i; j++)
-      free = !any_conflict(nest, references_under(nest, parent->body.items[j]), references, &(Pairs){parent, {{0}}});
+      free = !any_conflict(nest, references_under(nest, parent->body.items[j]), references,
+                           &(Pairs){parent, {{0}}});
     if (free) {
       remove_node(statement);
       insert_before(nest, first, statement);
@@ -312,7 +323,8 @@ static bool make_adjacent(Nest *nest, Node *first, Node *second) {
   }
   while (child_index_of(second) > child_index_of(first) + 1) {
     Node *statement = parent->body.items[child_index_of(second) - 1];
-    if (any_conflict(nest, references_under(nest, statement), references_under(nest, second), &(Pairs){parent, {{0}}}))
+    if (any_conflict(nest, references_under(nest, statement), references_under(nest, second),
+                     &(Pairs){parent, {{0}}}))
       return false;
     remove_node(statement);
     insert_after(nest, second, statement);
@@ -340,13 +352,16 @@ bool fuse_with_next(Nest *nest, Node *loop) {
   Poly low, high, next_low, next_high;
   int64_t starts_later, ends_later, delay = 0;
   if (!next || next->iterator != loop->iterator || !has_plain_range(nest, loop, &low, &high) ||
-      !has_plain_range(nest, next, &next_low, &next_high) || !poly_distance(next_low, low, &starts_later) ||
-      !poly_distance(next_high, high, &ends_later) || llabs(starts_later) > MAX_PEELED || llabs(ends_later) > MAX_PEELED)
+      !has_plain_range(nest, next, &next_low, &next_high) ||
+      !poly_distance(next_low, low, &starts_later) ||
+      !poly_distance(next_high, high, &ends_later) || llabs(starts_later) > MAX_PEELED ||
+      llabs(ends_later) > MAX_PEELED)
     return false;
   ReferenceList references = references_under(nest, loop), later = references_under(nest, next);
   /* Peeling is simple where the second loop neither starts nor ends before the first. */
   for (delay = MAX(0, -MIN(starts_later, ends_later));; delay++) {
-    Poly overtakes = POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, delay));
+    Poly overtakes =
+        POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, delay));
     if (delay > MAX_FUSION_SHIFT)
       return false;
     if (!any_conflict(nest, references, later, &(Pairs){loop->parent, {overtakes}}))
@@ -358,9 +373,9 @@ bool fuse_with_next(Nest *nest, Node *loop) {
   Poly counter = POLY(iterator, nest, loop->iterator);
   peel(nest, loop, POLY(plus, nest, POLY(subtract, nest, counter, next_low), -delay), loop, next);
   peel(nest, next, POLY(subtract, nest, high, counter), loop, next);
-  FOR_EACH(child, next->body)
+  FOR_EACH (child, next->body)
     append_node(nest, loop, child);
-  FOR_EACH(local, next->locals)
+  FOR_EACH (local, next->locals)
     LIST_PUSH(nest->arena, loop->locals, local);
   remove_node(next);
   return true;
@@ -369,12 +384,12 @@ bool fuse_with_next(Nest *nest, Node *loop) {
 uint64_t stack_bytes(Nest *nest, Node *node) {
   uint64_t own = 0, inside = 0;
   ReferenceList references = {0};
-  FOR_EACH(local, node->locals) {
+  FOR_EACH (local, node->locals) {
     if (local->rank && !references.count)
       references = references_under(nest, node);
     own += local->rank && uses_array(references, local) ? bytes_of(nest, local) : 0;
   }
-  FOR_EACH(child, node->body) {
+  FOR_EACH (child, node->body) {
     uint64_t bytes = stack_bytes(nest, child);
     inside = MAX(inside, bytes);
   }

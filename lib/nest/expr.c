@@ -28,9 +28,10 @@ Expr *expr_finish(Expr *expr) {
   if (expr->kind == EXPR_HOISTED)
     return expr;
   bool calls = expr->kind == EXPR_INSTRUCTION && expr->opcode == LLVMCall && !expr->detail;
-  expr->may_trap = expr->kind == EXPR_ACCESS ? !is_temporary(expr) : calls || division_may_trap(expr);
+  expr->may_trap =
+      expr->kind == EXPR_ACCESS ? !is_temporary(expr) : calls || division_may_trap(expr);
   expr->invariant = expr->kind != EXPR_ACCESS && !expr->may_trap && poly_is_invariant(expr->poly);
-  FOR_EACH(operand, expr->operands) {
+  FOR_EACH (operand, expr->operands) {
     expr->invariant &= operand->invariant;
     expr->may_trap |= operand->may_trap;
   }
@@ -146,7 +147,7 @@ void collect_exprs(Nest *nest, Expr *expr, ExprSet *set) {
   if (!expr || expr->invariant || map_get(&set->seen, expr))
     return;
   map_put(nest->arena, &set->seen, expr, expr);
-  FOR_EACH(operand, expr->operands)
+  FOR_EACH (operand, expr->operands)
     collect_exprs(nest, operand, set);
   LIST_PUSH(nest->arena, set->exprs, expr);
 }
@@ -163,7 +164,7 @@ bool access_uses(const Expr *access, Iterator iterator) {
 bool expr_uses(Nest *nest, const Expr *expr, Iterator iterator) {
   ExprSet set = {0};
   collect_exprs(nest, (Expr *)expr, &set);
-  FOR_EACH(part, set.exprs)
+  FOR_EACH (part, set.exprs)
     if (part->kind == EXPR_ACCESS ? access_uses(part, iterator) : poly_uses(part->poly, iterator))
       return true;
   return false;
@@ -173,7 +174,8 @@ Poly access_offset(Nest *nest, const Expr *access) {
   const Array *array = access->array;
   Poly offset = {0};
   for (unsigned i = array->kind == ARRAY_ROWS; i < array->rank; i++)
-    offset = POLY(add, nest, offset, POLY(multiply, nest, access->subscripts[i], array->strides[i]));
+    offset =
+        POLY(add, nest, offset, POLY(multiply, nest, access->subscripts[i], array->strides[i]));
   return offset;
 }
 
@@ -195,7 +197,7 @@ Expr *rewrite_expr(Rewriter *rewriter, Expr *expr) {
   if (result)
     return result;
   result = expr;
-  FOR_EACH(operand, expr->operands) {
+  FOR_EACH (operand, expr->operands) {
     Expr *rewritten = rewrite_expr(rewriter, operand);
     if (rewritten == operand)
       continue;
@@ -212,7 +214,7 @@ void rewrite_tree(Rewriter *rewriter, Node *node) {
   node->predicate = rewrite_expr(rewriter, node->predicate);
   node->target = rewrite_expr(rewriter, node->target);
   node->value = rewrite_expr(rewriter, node->value);
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     rewrite_tree(rewriter, child);
 }
 
@@ -231,7 +233,8 @@ void replace_access(Nest *nest, Node *node, const Expr *access, Expr *replacemen
 }
 
 Expr *expr_replace(Nest *nest, Expr *expr, const Expr *access, Expr *replacement) {
-  return rewrite_expr(&(Rewriter){nest, replace_one, &(Replacement){access, replacement}, {0}}, expr);
+  return rewrite_expr(&(Rewriter){nest, replace_one, &(Replacement){access, replacement}, {0}},
+                      expr);
 }
 
 typedef struct {
@@ -254,14 +257,15 @@ static Expr *substitute_one(const Rewriter *rewriter, Expr *expr) {
 }
 
 Expr *expr_substitute(Nest *nest, Expr *expr, Iterator iterator, Poly value) {
-  return rewrite_expr(&(Rewriter){nest, substitute_one, &(Substitution){iterator, value}, {0}}, expr);
+  return rewrite_expr(&(Rewriter){nest, substitute_one, &(Substitution){iterator, value}, {0}},
+                      expr);
 }
 
 void substitute_iterator(Nest *nest, Node *node, Iterator iterator, Poly value) {
   rewrite_tree(&(Rewriter){nest, substitute_one, &(Substitution){iterator, value}, {0}}, node);
   NodeList nodes = nodes_under(nest, node);
-  FOR_EACH(each, nodes)
-    FOR_EACH(constraint, each->constraints)
+  FOR_EACH (each, nodes)
+    FOR_EACH (constraint, each->constraints)
       each->constraints.items[constraint_index] =
           POLY(substitute, nest, constraint, iterator, value);
 }

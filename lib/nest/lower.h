@@ -5,7 +5,8 @@
 #include "nest/tree.h"
 
 /* The passes that tidy what lowering leaves. */
-#define NEST_CLEAN_UP "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),early-cse"
+#define NEST_CLEAN_UP                                                                              \
+  "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),early-cse"
 
 /* Roughly the instructions that lowering would add. */
 unsigned lowered_size(Nest *nest);

@@ -25,7 +25,8 @@ typedef struct {
 } Plan;
 
 /* Lifts that many adjacent loops and hands them to `transform`, which ends with commit_nest. */
-bool with_nest(Context *context, LoopxLoopRef loop, unsigned adjacent, bool (*transform)(Nest *nest));
+bool with_nest(Context *context, LoopxLoopRef loop, unsigned adjacent,
+               bool (*transform)(Nest *nest));
 
 /* Lifts, plans and lowers. False, with a remark, if nothing is both legal and worth doing. */
 bool optimize_nest(Context *context, LoopxLoopRef loop, unsigned adjacent);

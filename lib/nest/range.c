@@ -15,7 +15,7 @@ static bool is_innermost_iterator(const Node *node, const Node *loop, Poly const
 static Poly iterator_bound(Nest *nest, const Node *node, const Node *loop, Side side) {
   Poly best = {0};
   for (const Node *each = node; each != loop->parent; each = each->parent) {
-    FOR_EACH(constraint, each->constraints) {
+    FOR_EACH (constraint, each->constraints) {
       int64_t distance;
       if (poly_factor(constraint, loop->iterator) == side &&
           is_innermost_iterator(node, loop, constraint) &&
@@ -39,7 +39,7 @@ static Poly eliminate(Nest *nest, const Node *node, Poly poly, Side side, PolyLi
       nest->algebra.failed = true;
     Poly value = iterator_bound(nest, node, loop, coefficient.count ? side * sign : LEAST);
     poly = POLY(substitute, nest, poly, loop->iterator, value);
-    FOR_EACH(other, *others)
+    FOR_EACH (other, *others)
       others->items[other_index] = POLY(substitute, nest, other, loop->iterator, value);
   }
   nest->algebra.failed |= !poly_is_invariant(poly);
@@ -55,11 +55,11 @@ bool attained_bound_over(Nest *nest, const Node *node, Poly poly, Side side, Pol
   for (const Node *each = node; each; each = each->parent) {
     if (each->predicate)
       return false;
-    FOR_EACH(constraint, each->constraints)
+    FOR_EACH (constraint, each->constraints)
       LIST_PUSH(nest->arena, constraints, constraint);
   }
   *bound = eliminate(nest, node, poly, side, &constraints);
-  FOR_EACH(constraint, constraints)
+  FOR_EACH (constraint, constraints)
     if (!assume_over(nest, NULL, constraint))
       return false;
   return true;
@@ -67,7 +67,7 @@ bool attained_bound_over(Nest *nest, const Node *node, Poly poly, Side side, Pol
 
 double static_bound(const Nest *nest, Poly invariant, Side side) {
   double sum = 0;
-  FOR_EACH(term, invariant) {
+  FOR_EACH (term, invariant) {
     double low = (double)term.coefficient, high = low;
     for (Monomial rest = term.monomial; rest; rest >>= 8) {
       const SymbolInfo *symbol = &nest->symbols.items[(Symbol)rest - 1];
@@ -100,7 +100,8 @@ bool assume_over(Nest *nest, const Node *node, Poly constraint) {
     return false;
   if (static_bound(nest, least, LEAST) >= 0)
     return true;
-  if (static_bound(nest, least, GREATEST) < 0 || (!is_type_limit && !is_possible(nest, node, least)))
+  if (static_bound(nest, least, GREATEST) < 0 ||
+      (!is_type_limit && !is_possible(nest, node, least)))
     return false;
   poly_list_merge(&nest->algebra, &nest->assumptions, least, 1);
   note_magnitude(nest, least);

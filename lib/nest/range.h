@@ -1,4 +1,5 @@
-/* Bounds on a polynomial over the iterations of a node, as polynomials that the guard can compute. */
+/* Bounds on a polynomial over the iterations of a node, as polynomials that the guard can compute.
+ */
 #ifndef LOOPX_NEST_RANGE_H
 #define LOOPX_NEST_RANGE_H
 

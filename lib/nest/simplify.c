@@ -2,7 +2,6 @@
 
 #include "nest/dependence.h"
 
-
 bool drop_implied_constraints(Nest *nest, Node *node) {
   for (unsigned i = 0; i < node->constraints.count;) {
     Poly constraint = node->constraints.items[i];
@@ -10,9 +9,10 @@ bool drop_implied_constraints(Nest *nest, Node *node) {
     /* A loop keeps a bound on each side, and a stepped one keeps where it starts. */
     int64_t factor = is_loop(node) ? poly_factor(constraint, node->iterator) : 0;
     bool needed = factor != 0;
-    FOR_EACH(other, node->constraints)
+    FOR_EACH (other, node->constraints)
       needed &= poly_factor(other, node->iterator) * factor <= 0;
-    if (needed || node->chained || (factor > 0 && node->step > 1) || !is_implied(nest, node, constraint))
+    if (needed || node->chained || (factor > 0 && node->step > 1) ||
+        !is_implied(nest, node, constraint))
       LIST_INSERT(nest->arena, node->constraints, i++, constraint);
   }
   return node->constraints.count == 0 || is_possible(nest, node, (Poly){0});
@@ -31,7 +31,8 @@ bool simplify_constraints(Nest *nest, Node *node) {
 static bool predicate_implies(const Expr *stronger, const Expr *weaker) {
   for (; weaker && stronger != weaker; stronger = stronger->operands.items[0])
     if (!stronger || stronger->kind != EXPR_OPERATION || stronger->opcode != LLVMSelect ||
-        stronger->operands.items[2]->kind != EXPR_VALUE || !LLVMIsNull(stronger->operands.items[2]->value))
+        stronger->operands.items[2]->kind != EXPR_VALUE ||
+        !LLVMIsNull(stronger->operands.items[2]->value))
       return false;
   return true;
 }
@@ -43,7 +44,7 @@ static bool runs_only_after(Nest *nest, const Node *use, const Node *definition)
     top = top->parent;
   if (!predicate_implies(top->predicate, definition->predicate))
     return false;
-  FOR_EACH(constraint, definition->constraints)
+  FOR_EACH (constraint, definition->constraints)
     if (!is_implied(nest, use, constraint))
       return false;
   return true;
@@ -51,7 +52,7 @@ static bool runs_only_after(Nest *nest, const Node *use, const Node *definition)
 
 static ReferenceList only(Nest *nest, ReferenceList references, bool writes) {
   ReferenceList kept = {0};
-  FOR_EACH(reference, references)
+  FOR_EACH (reference, references)
     if (reference.writes == writes)
       LIST_PUSH(nest->arena, kept, reference);
   return kept;
@@ -61,7 +62,7 @@ static ReferenceList only(Nest *nest, ReferenceList references, bool writes) {
 static bool may_move(Nest *nest, const Node *definition, bool into_loop) {
   ExprSet set = {0};
   collect_exprs(nest, definition->value, &set);
-  FOR_EACH(part, set.exprs)
+  FOR_EACH (part, set.exprs)
     if (part->opcode == LLVMFreeze || (part->opcode == LLVMCall && !part->detail) ||
         (into_loop && division_may_trap(part)))
       return false;
@@ -80,41 +81,42 @@ static void forward(Nest *nest, Node *definition) {
   for (unsigned i = child_index_of(definition) + 1; i < parent->body.count; i++) {
     Node *next = parent->body.items[i];
     ReferenceList references = references_under(nest, next);
-    bool clobbers = any_conflict(nest, inputs, only(nest, references, true), &(Pairs){parent, {{0}}});
+    bool clobbers =
+        any_conflict(nest, inputs, only(nest, references, true), &(Pairs){parent, {{0}}});
     if (!may_move(nest, definition, is_loop(next)) || (clobbers && is_loop(next)))
       return;
-    FOR_EACH(reference, references) {
+    FOR_EACH (reference, references) {
       Node *use = reference.node;
       if (reference.access->array != temporary->array || !runs_only_after(nest, use, definition))
         continue;
-      
+
       use->value = expr_replace(nest, use->value, temporary, definition->value);
       use->target = expr_replace(nest, use->target, temporary, definition->value);
-      }
-if (clobbers)
+    }
+    if (clobbers)
       return;
   }
-  
 }
 
 static unsigned count_writes(ReferenceList references, const Array *array) {
   unsigned count = 0;
-  FOR_EACH(reference, references)
+  FOR_EACH (reference, references)
     count += reference.writes && reference.access->array == array;
   return count;
 }
 
 static bool is_local_scalar(const Node *statement) {
-  return statement->target && is_temporary(statement->target) && statement->target->array->rank == 0 &&
+  return statement->target && is_temporary(statement->target) &&
+         statement->target->array->rank == 0 &&
          scope_of(statement, statement->target->array) == statement->parent;
 }
 
 static void forward_all(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
-  FOR_EACH(child, loop->body)
+  FOR_EACH (child, loop->body)
     if (is_local_scalar(child) && count_writes(references, child->target->array) == 1)
       forward(nest, child);
-  FOR_EACH(child, loop->body)
+  FOR_EACH (child, loop->body)
     if (is_loop(child))
       forward_all(nest, child);
 }
@@ -122,13 +124,14 @@ static void forward_all(Nest *nest, Node *loop) {
 static void remove_dead(Nest *nest) {
   ReferenceList references = references_under(nest, nest->root);
   Map live = {0};
-  FOR_EACH(live_out, nest->live_outs)
+  FOR_EACH (live_out, nest->live_outs)
     map_put(nest->arena, &live, live_out.value->array, nest);
   for (unsigned before = ~0U; before != live.count;) {
     before = live.count;
     for (unsigned i = references.count; i-- > 0;) {
       Reference reference = references.items[i];
-      if (reference.writes && (!is_temporary(reference.access) || map_get(&live, reference.access->array)))
+      if (reference.writes &&
+          (!is_temporary(reference.access) || map_get(&live, reference.access->array)))
         for (const Node *node = reference.node; node; node = node->parent)
           map_put(nest->arena, &live, node, nest);
       else if (!reference.writes && map_get(&live, reference.node))
@@ -136,7 +139,7 @@ static void remove_dead(Nest *nest) {
     }
   }
   NodeList nodes = nodes_under(nest, nest->root);
-  FOR_EACH(node, nodes)
+  FOR_EACH (node, nodes)
     if (node->parent && !node->chained && !map_get(&live, node))
       remove_node(node);
 }
@@ -152,15 +155,16 @@ static bool coalesce(Nest *nest, Node *first) {
     return false;
   Expr *inner = first->target, *outer = first->value;
   Node *last = NULL;
-  FOR_EACH(node, parent->body) {
+  FOR_EACH (node, parent->body) {
     ReferenceList references = references_under(nest, node);
     bool between = !last && node_index > child_index_of(first);
-    if (between && node->target && same_access(node->target, outer) && same_access(node->value, inner) &&
-        same_conditions(nest, first, node))
+    if (between && node->target && same_access(node->target, outer) &&
+        same_access(node->value, inner) && same_conditions(nest, first, node))
       last = node;
-    else if (between ? uses_array(references, outer->array) ||
-                           (uses_array(references, inner->array) && !runs_only_after(nest, node, first))
-                     : node != first && uses_array(references, inner->array))
+    else if (between
+                 ? uses_array(references, outer->array) ||
+                       (uses_array(references, inner->array) && !runs_only_after(nest, node, first))
+                 : node != first && uses_array(references, inner->array))
       return false;
   }
   if (!last)

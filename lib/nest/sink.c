@@ -8,10 +8,10 @@
 static bool has_vector_form(Nest *nest, const Node *statement) {
   ExprSet set = {0};
   collect_node_exprs(nest, statement, &set);
-  FOR_EACH(expr, set.exprs) {
+  FOR_EACH (expr, set.exprs) {
     if (expr->array && expr->kind != EXPR_ACCESS && nest->errno_order_matters)
       return false;
-    FOR_EACH(operand, expr->operands)
+    FOR_EACH (operand, expr->operands)
       if (expr->kind == EXPR_INSTRUCTION && expr->detail && expr->opcode == LLVMCall &&
           input_stays_scalar(expr->value, operand_index) && !operand->invariant)
         return false;
@@ -20,27 +20,29 @@ static bool has_vector_form(Nest *nest, const Node *statement) {
 }
 
 /* A statement reads for all lanes, and then writes lane by lane. */
-static bool references_allow_vector(Nest *nest, const Node *loop, ReferenceList references, unsigned lanes) {
+static bool references_allow_vector(Nest *nest, const Node *loop, ReferenceList references,
+                                    unsigned lanes) {
   Pairs near = pairs_apart(nest, loop, 1);
-  near.relations[1] = POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, -(int64_t)lanes));
-  FOR_EACH(late, references)
+  near.relations[1] =
+      POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, -(int64_t)lanes));
+  FOR_EACH (late, references)
     for (unsigned i = 0; i < late_index; i++)
       if (references_conflict(nest, late, references.items[i], &near))
         return false;
   return true;
 }
 
-static bool part_can_run_as_vector(Nest *nest, Node *loop, const Partition *partition, unsigned first,
-                                   unsigned last, unsigned lanes) {
+static bool part_can_run_as_vector(Nest *nest, Node *loop, const Partition *partition,
+                                   unsigned first, unsigned last, unsigned lanes) {
   ReferenceList references = {0};
-  FOR_EACH(statement, loop->body) {
+  FOR_EACH (statement, loop->body) {
     unsigned part = partition->count > 1 ? partition->part_of[statement_index] : 0;
     if (part < first || part > last)
       continue;
     if (is_loop(statement) || !has_vector_form(nest, statement))
       return false;
     ReferenceList own = references_under(nest, statement);
-    FOR_EACH(reference, own)
+    FOR_EACH (reference, own)
       LIST_PUSH(nest->arena, references, reference);
   }
   return references_allow_vector(nest, loop, references, lanes);
@@ -60,14 +62,15 @@ static Expr *move_operands_out(const Rewriter *rewriter, Expr *expr) {
   Nest *nest = rewriter->nest;
   Isolation *isolation = rewriter->data;
   bool affected = map_get(&isolation->affected, expr) != NULL;
-  FOR_EACH(operand, expr->operands)
+  FOR_EACH (operand, expr->operands)
     affected |= map_get(&isolation->affected, operand) != NULL;
   if (!affected)
     return expr;
   Node *statement = isolation->statement;
   Expr *copy = expr_copy(nest, expr);
-  FOR_EACH(operand, expr->operands) {
-    if (operand->invariant || operand->operands.count == 0 || map_get(&isolation->affected, operand))
+  FOR_EACH (operand, expr->operands) {
+    if (operand->invariant || operand->operands.count == 0 ||
+        map_get(&isolation->affected, operand))
       continue;
     if (!map_get(&isolation->moved, operand)) {
       Node *term = copy_header(nest, statement);
@@ -87,9 +90,10 @@ static Expr *move_operands_out(const Rewriter *rewriter, Expr *expr) {
 static void load_early(Nest *nest, Node *loop, Reference load, ReferenceList references) {
   Pairs later = pairs_apart(nest, loop, 1), same_or_later = pairs_apart(nest, loop, 0);
   bool overwritten = false;
-  if (load.writes || load.node->predicate || load.access->operands.count || is_temporary(load.access))
+  if (load.writes || load.node->predicate || load.access->operands.count ||
+      is_temporary(load.access))
     return;
-  FOR_EACH(store, references) {
+  FOR_EACH (store, references) {
     bool precedes = child_index_of(store.node) < child_index_of(load.node);
     if (references_conflict(nest, store, load, precedes ? &same_or_later : &later))
       return;
@@ -107,7 +111,7 @@ static void load_early(Nest *nest, Node *loop, Reference load, ReferenceList ref
 
 void isolate_recurrences(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
-  FOR_EACH(reference, references)
+  FOR_EACH (reference, references)
     load_early(nest, loop, reference, references);
   Partition partition = find_partition(nest, loop);
   NodeList statements = LIST_COPY(nest->arena, loop->body);
@@ -121,17 +125,19 @@ void isolate_recurrences(Nest *nest, Node *loop) {
     Isolation isolation = {.statement = statements.items[i]};
     ExprSet set = {0};
     collect_exprs(nest, isolation.statement->value, &set);
-    FOR_EACH(expr, set.exprs)
-      FOR_EACH(other, statements)
+    FOR_EACH (expr, set.exprs)
+      FOR_EACH (other, statements)
         if (expr->array && partition.part_of[other_index] == partition.part_of[i] &&
-            (expr->kind != EXPR_ACCESS || may_share_memory(nest, expr->array, other->target->array)))
+            (expr->kind != EXPR_ACCESS ||
+             may_share_memory(nest, expr->array, other->target->array)))
           map_put(nest->arena, &isolation.affected, expr, expr);
-    isolation.statement->value =
-        rewrite_expr(&(Rewriter){nest, move_operands_out, &isolation, {0}}, isolation.statement->value);
+    isolation.statement->value = rewrite_expr(&(Rewriter){nest, move_operands_out, &isolation, {0}},
+                                              isolation.statement->value);
   }
 }
 
-/* What cannot run as a vector is split off, and unrolled so that it takes its terms from registers. */
+/* What cannot run as a vector is split off, and unrolled so that it takes its terms from registers.
+ */
 static void make_vector(Nest *nest, Node *loop, unsigned lanes) {
   Partition partition = {.count = 1};
   bool is_vector[MAX_PARTS] = {can_run_as_vector(nest, loop, lanes)};
@@ -141,16 +147,17 @@ static void make_vector(Nest *nest, Node *loop, unsigned lanes) {
     for (unsigned part = 0; part < partition.count; part++) {
       is_vector[part] = part_can_run_as_vector(nest, loop, &partition, part, part, lanes);
       if (part > 0 && is_vector[part] == is_vector[part - 1] &&
-          (!is_vector[part] || part_can_run_as_vector(nest, loop, &partition, part - 1, part, lanes)))
+          (!is_vector[part] ||
+           part_can_run_as_vector(nest, loop, &partition, part - 1, part, lanes)))
         merge_with_next_part(&partition, --part);
     }
   }
   NodeList parts = distribute(nest, loop, &partition);
-  FOR_EACH(part, parts) {
+  FOR_EACH (part, parts) {
     part->lanes = lanes;
-    part->mode = is_vector[part_index] ? LOOP_VECTOR
+    part->mode = is_vector[part_index]                   ? LOOP_VECTOR
                  : partition.count > 1 && is_whole(part) ? LOOP_UNROLLED
-                                                                 : LOOP_SEQUENTIAL;
+                                                         : LOOP_SEQUENTIAL;
   }
 }
 
@@ -161,16 +168,17 @@ static void split_ragged(Nest *nest, const Node *point, Node *inner) {
     return;
   for (int side = 1; side >= -1; side -= 2) {
     PolyList constraints = LIST_COPY(nest->arena, inner->constraints);
-    FOR_EACH(constraint, constraints) {
+    FOR_EACH (constraint, constraints) {
       int64_t factor = poly_factor(constraint, point->iterator);
       if (!factor || poly_factor(constraint, inner->iterator) != side)
         continue;
       Poly worst = POLY(constant, nest, factor > 0 ? 0 : point->extent - 1);
-      Node *end = split_range(nest, inner, POLY(substitute, nest, constraint, point->iterator, worst));
+      Node *end =
+          split_range(nest, inner, POLY(substitute, nest, constraint, point->iterator, worst));
       end->most_trips = (point->extent - 1) * (unsigned)(factor > 0 ? factor : -factor);
       end->trips = end->most_trips / 2.0;
       simplify_constraints(nest, end);
-      FOR_EACH(kept, inner->constraints)
+      FOR_EACH (kept, inner->constraints)
         if (poly_equal(kept, constraint)) {
           LIST_REMOVE(inner->constraints, kept_index);
           break;
@@ -180,39 +188,42 @@ static void split_ragged(Nest *nest, const Node *point, Node *inner) {
 }
 
 static bool depends_on(const Node *inner, const Node *outer) {
-  FOR_EACH(constraint, inner->constraints)
+  FOR_EACH (constraint, inner->constraints)
     if (poly_uses(constraint, outer->iterator))
       return true;
   return false;
 }
 
 static bool holds_tracked(const Node *node) {
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     if (holds_tracked(child))
       return true;
   return node->tracked;
 }
 
-/* Vector loops must all end up innermost. Other loops that are not tracked get plans of their own. */
+/* Vector loops must all end up innermost. Other loops that are not tracked get plans of their own.
+ */
 static bool is_passed(const Node *node, const Sinking *how) {
   return is_loop(node) && node->iterator != how->stop &&
-         (how->mode == LOOP_VECTOR || (holds_tracked(node) && (node->mode == LOOP_SEQUENTIAL || has_sequential_loop(node))));
+         (how->mode == LOOP_VECTOR ||
+          (holds_tracked(node) && (node->mode == LOOP_SEQUENTIAL || has_sequential_loop(node))));
 }
 
 static Partition partition_around_loops(Nest *nest, Node *loop, const Sinking *how) {
   Partition partition = find_partition(nest, loop);
   for (unsigned part = 0; part + 1 < partition.count;) {
     unsigned members[2] = {0}, passed[2] = {0}, loops[2] = {0};
-    FOR_EACH(child, loop->body) {
+    FOR_EACH (child, loop->body) {
       unsigned which = partition.part_of[child_index] - part;
       if (which < 2) {
         members[which]++;
         passed[which] += is_passed(child, how);
- loops[which] += is_loop(child);
+        loops[which] += is_loop(child);
       }
     }
     bool can_sink[2] = {members[0] == 1 && passed[0], members[1] == 1 && passed[1]};
-    if (!can_sink[0] && !can_sink[1] && !passed[0] == !passed[1] && (how->mode == LOOP_SEQUENTIAL || !loops[0] == !loops[1]))
+    if (!can_sink[0] && !can_sink[1] && !passed[0] == !passed[1] &&
+        (how->mode == LOOP_SEQUENTIAL || !loops[0] == !loops[1]))
       merge_with_next_part(&partition, part);
     else
       part++;
@@ -221,7 +232,7 @@ static Partition partition_around_loops(Nest *nest, Node *loop, const Sinking *h
 }
 
 static bool passes_a_loop(const Node *loop, const Sinking *how) {
-  FOR_EACH(child, loop->body)
+  FOR_EACH (child, loop->body)
     if (is_passed(child, how))
       return true;
   return false;
@@ -240,22 +251,24 @@ void sink_loop(Nest *nest, Node *loop, const Sinking *how) {
     return;
   }
   NodeList children = LIST_COPY(nest->arena, loop->body);
-  FOR_EACH(child, children) {
-    if (is_passed(child, how) && child->iterator == how->skewed && child->step == 1 && !child->chained)
+  FOR_EACH (child, children) {
+    if (is_passed(child, how) && child->iterator == how->skewed && child->step == 1 &&
+        !child->chained)
       shift_loop(nest, child, POLY(scale, nest, POLY(iterator, nest, loop->iterator), how->lag));
     if (is_passed(child, how) && how->mode != LOOP_SEQUENTIAL && child->mode == LOOP_SEQUENTIAL)
       split_ragged(nest, loop, child);
   }
   Partition partition = partition_around_loops(nest, loop, how);
   NodeList parts = distribute(nest, loop, &partition);
-  FOR_EACH(part, parts) {
+  FOR_EACH (part, parts) {
     if (!passes_a_loop(part, how)) {
       settle(nest, part, how);
       continue;
     }
     /* At a ragged end the points differ in their trips: masks can follow that, copies cannot. */
-    bool can_follow = how->mode == LOOP_SEQUENTIAL ||
-                      (how->mode == LOOP_VECTOR && nest->target.masked_bytes && has_loop(part->body.items[0]));
+    bool can_follow =
+        how->mode == LOOP_SEQUENTIAL ||
+        (how->mode == LOOP_VECTOR && nest->target.masked_bytes && has_loop(part->body.items[0]));
     if ((can_follow || !depends_on(part->body.items[0], part)) && interchange(nest, part))
       sink_loop(nest, part->body.items[0], how);
   }

@@ -26,7 +26,7 @@ Node *copy_header(Nest *nest, const Node *node) {
 
 Node *copy_tree(Nest *nest, const Node *node) {
   Node *copy = copy_header(nest, node);
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     append_node(nest, copy, copy_tree(nest, child));
   return copy;
 }
@@ -71,14 +71,14 @@ bool is_under(const Node *node, const Node *ancestor) {
 }
 
 bool has_loop(const Node *node) {
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     if (is_loop(child))
       return true;
   return false;
 }
 
 bool has_sequential_loop(const Node *node) {
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     if (is_loop(child) && (child->mode == LOOP_SEQUENTIAL || has_sequential_loop(child)))
       return true;
   return false;
@@ -86,7 +86,7 @@ bool has_sequential_loop(const Node *node) {
 
 static void collect_nodes(Nest *nest, Node *node, NodeList *nodes) {
   LIST_PUSH(nest->arena, *nodes, node);
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     collect_nodes(nest, child, nodes);
 }
 
@@ -98,7 +98,7 @@ NodeList nodes_under(Nest *nest, Node *node) {
 
 Node *scope_of(const Node *node, const Array *temporary) {
   for (; node; node = node->parent)
-    FOR_EACH(local, node->locals)
+    FOR_EACH (local, node->locals)
       if (local == temporary)
         return (Node *)node;
   return NULL;
@@ -106,7 +106,7 @@ Node *scope_of(const Node *node, const Array *temporary) {
 
 bool single_bound(Nest *nest, const Node *loop, int sign, Poly *bound) {
   unsigned count = 0;
-  FOR_EACH(constraint, loop->constraints) {
+  FOR_EACH (constraint, loop->constraints) {
     int64_t factor = poly_factor(constraint, loop->iterator) * sign;
     if (factor <= 0)
       continue;
@@ -120,7 +120,7 @@ void collect_node_exprs(Nest *nest, const Node *node, ExprSet *set) {
   collect_exprs(nest, node->predicate, set);
   collect_exprs(nest, node->value, set);
   if (node->target)
-    FOR_EACH(pointer, node->target->operands)
+    FOR_EACH (pointer, node->target->operands)
       collect_exprs(nest, pointer, set);
 }
 
@@ -128,7 +128,7 @@ static void collect_references(Nest *nest, Node *node, ReferenceList *references
   ExprSet set = {0};
   collect_node_exprs(nest, node, &set);
   unsigned first = references->count;
-  FOR_EACH(expr, set.exprs) {
+  FOR_EACH (expr, set.exprs) {
     bool wanted = expr->array != NULL;
     for (unsigned i = first; wanted && i < references->count; i++)
       wanted = !same_access(references->items[i].access, expr);
@@ -137,7 +137,7 @@ static void collect_references(Nest *nest, Node *node, ReferenceList *references
   }
   if (node->target)
     LIST_PUSH(nest->arena, *references, (Reference){node, node->target, true});
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     collect_references(nest, child, references);
 }
 
@@ -148,14 +148,14 @@ ReferenceList references_under(Nest *nest, Node *node) {
 }
 
 bool uses_array(ReferenceList references, const Array *array) {
-  FOR_EACH(reference, references)
+  FOR_EACH (reference, references)
     if (reference.access->array == array)
       return true;
   return false;
 }
 
 bool is_whole(const Node *loop) {
-  FOR_EACH(constraint, loop->constraints) {
+  FOR_EACH (constraint, loop->constraints) {
     int64_t factor = poly_factor(constraint, loop->iterator), constant = poly_factor(constraint, 0);
     if (!factor || constraint.count != 1U + (constant != 0) ||
         constant + (factor < 0 ? factor * (loop->extent - 1) : 0) < 0)
@@ -165,7 +165,7 @@ bool is_whole(const Node *loop) {
 }
 
 Node *outermost_loop(const Nest *nest) {
-  FOR_EACH(child, nest->root->body)
+  FOR_EACH (child, nest->root->body)
     if (is_loop(child))
       return child;
   return NULL;
@@ -173,7 +173,7 @@ Node *outermost_loop(const Nest *nest) {
 
 Node *deepest_loop(Nest *nest, Node *node) {
   NodeList nodes = nodes_under(nest, node);
-  FOR_EACH(each, nodes)
+  FOR_EACH (each, nodes)
     node = each->iterator > node->iterator ? each : node;
   return node;
 }

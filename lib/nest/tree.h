@@ -74,7 +74,7 @@ struct Expr {
   unsigned detail;
   Poly poly;
   bool is_square_root; /* A call of the C library's sqrt. */
-  Array *array; /* Also set, to errno, for a call that may write it. */
+  Array *array;        /* Also set, to errno, for a call that may write it. */
   Poly *subscripts;
   unsigned alignment;
   ExprList operands;
@@ -102,7 +102,7 @@ struct Node {
   LoopxLoopRef source;
   LoopMode mode;
   unsigned lanes;
-  unsigned extent; /* If not 0, the iterator is at least 0 and less than this. */
+  unsigned extent;     /* If not 0, the iterator is at least 0 and less than this. */
   unsigned most_trips; /* If not 0, a limit on a leftover loop that its bounds do not show. */
   int64_t step;
   bool resumes;  /* Starts where the previous loop on this iterator stopped. */
@@ -161,7 +161,7 @@ typedef struct {
   LIST(ArrayPair) disjoint;
 
   PolyList deepest_trips; /* Their product is about the nest's work. */
-  
+
 } Nest;
 
 /* Polynomial arithmetic in a nest's algebra. */
@@ -229,7 +229,7 @@ void add_constraint(Nest *nest, Node *node, Poly constraint);
 
 bool is_loop(const Node *node);
 bool is_under(const Node *node, const Node *ancestor); /* Or the same. */
-bool has_sequential_loop(const Node *node);             /* Strictly inside it. */
+bool has_sequential_loop(const Node *node);            /* Strictly inside it. */
 bool has_loop(const Node *node);
 
 /* Whether the loop always runs over all of its extent. */

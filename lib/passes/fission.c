@@ -17,7 +17,8 @@ static bool split(Nest *nest) {
   /* Scalars can be expanded only over a block of bounded size. */
   Node *whole = nest->root;
   nest->root = copy_tree(nest, whole);
-  Node *block = strip_mine(nest, outermost_loop(nest), (unsigned)nest->context->parameters[BLOCK], false);
+  Node *block =
+      strip_mine(nest, outermost_loop(nest), (unsigned)nest->context->parameters[BLOCK], false);
   Partition finer = find_partition(nest, block);
   if (finer.count > partition.count) {
     loop = block;
@@ -26,7 +27,8 @@ static bool split(Nest *nest) {
     nest->root = whole;
   }
   if (partition.count < 2)
-    return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL, "its statements form one cycle of dependences");
+    return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL,
+                   "its statements form one cycle of dependences");
   distribute(nest, loop, &partition);
   return commit_nest(nest, arena_format(nest->arena, "split the loop into %u%s", partition.count,
                                         loop == block ? ", with scalars expanded" : ""));

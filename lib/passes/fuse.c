@@ -24,7 +24,8 @@ static unsigned fuse_children(Nest *nest, Node *parent) {
 }
 
 static bool fuse(Nest *nest) {
-  unsigned fused = may_change(nest, nest->root, CHANGE_DISTRIBUTE) ? fuse_children(nest, nest->root) : 0;
+  unsigned fused =
+      may_change(nest, nest->root, CHANGE_DISTRIBUTE) ? fuse_children(nest, nest->root) : 0;
   if (!fused)
     return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL,
                    "the next loop has another range, or needs this one to have finished");

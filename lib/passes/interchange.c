@@ -21,7 +21,8 @@ static bool swap(Nest *nest) {
 }
 
 static bool run(Context *context, LoopxLoopRef loop) {
-  return !is_innermost(context, loop) && pragmas_allow(context, loop, CHANGE_DISTRIBUTE) && with_nest(context, loop, 1, swap);
+  return !is_innermost(context, loop) && pragmas_allow(context, loop, CHANGE_DISTRIBUTE) &&
+         with_nest(context, loop, 1, swap);
 }
 
 const Pass interchange_pass = {

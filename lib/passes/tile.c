@@ -25,14 +25,18 @@ static bool tile(Nest *nest) {
     Iterator iterator = (Iterator)(level + 1), below = level + 1 < depth ? iterator + 1 : 0;
     bool legal = true;
     for (unsigned i = level; legal && i-- > 0;)
-      legal = move_inwards(nest, tracked_loop(nest, points[i]), i + 1 < level ? points[i + 1] : below);
+      legal =
+          move_inwards(nest, tracked_loop(nest, points[i]), i + 1 < level ? points[i + 1] : below);
     if (legal)
       points[level] = strip_mine(nest, tracked_loop(nest, iterator), size, depth == 1)->iterator;
     /* Within a tile the loops keep their order. */
     if (!legal || (level > 0 && !move_inwards(nest, tracked_loop(nest, points[level]), below)))
-      return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL, "tiles would reverse a dependence");
+      return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL,
+                     "tiles would reverse a dependence");
   }
-  return commit_nest(nest, arena_format(nest->arena, depth == 1 ? "strip-mined the loop by %u" : "tiled the nest by %u", size));
+  return commit_nest(
+      nest, arena_format(nest->arena,
+                         depth == 1 ? "strip-mined the loop by %u" : "tiled the nest by %u", size));
 }
 
 static bool run(Context *context, LoopxLoopRef loop) {

@@ -13,16 +13,19 @@ enum { FACTOR, LAG };
 static bool jam(Nest *nest) {
   Context *context = nest->context;
   Node *loop = outermost_loop(nest);
-  Plan plan = {.jam = loop, .rows = (unsigned)context->parameters[FACTOR], .lag = context->parameters[LAG]};
+  Plan plan = {
+      .jam = loop, .rows = (unsigned)context->parameters[FACTOR], .lag = context->parameters[LAG]};
   plan.inner = plan.innermost = deepest_loop(nest, loop);
   if (plan.inner == loop || !apply_plan(nest, &plan))
     return decline(context, nest->loops.items[0], REASON_ILLEGAL, "try the parameter lag",
                    "an iteration needs what the one before it has not yet finished");
-  return commit_nest(nest, arena_format(nest->arena, "%sjammed %u iterations", plan.lag ? "skewed and " : "", plan.rows));
+  return commit_nest(nest, arena_format(nest->arena, "%sjammed %u iterations",
+                                        plan.lag ? "skewed and " : "", plan.rows));
 }
 
 static bool run(Context *context, LoopxLoopRef loop) {
-  return !is_innermost(context, loop) && pragmas_allow(context, loop, CHANGE_JAM) && with_nest(context, loop, 1, jam);
+  return !is_innermost(context, loop) && pragmas_allow(context, loop, CHANGE_JAM) &&
+         with_nest(context, loop, 1, jam);
 }
 
 const Pass unroll_jam_pass = {

@@ -14,19 +14,26 @@ static bool vectorize(Nest *nest) {
   Context *context = nest->context;
   Node *loop = outermost_loop(nest);
   unsigned lanes = (unsigned)context->parameters[LANES];
-  Plan plan = {.vector = loop, .lanes = lanes ? lanes : natural_lanes(nest, loop), .vectors = (unsigned)context->parameters[VECTORS]};
+  Plan plan = {.vector = loop,
+               .lanes = lanes ? lanes : natural_lanes(nest, loop),
+               .vectors = (unsigned)context->parameters[VECTORS]};
   plan.inner = plan.innermost = deepest_loop(nest, loop);
   if (plan.lanes < 2 || plan.lanes & (plan.lanes - 1))
-    return decline(context, loop->source, REASON_UNSUPPORTED, NULL, "the lanes must be a power of two, from 2");
+    return decline(context, loop->source, REASON_UNSUPPORTED, NULL,
+                   "the lanes must be a power of two, from 2");
   if (!apply_plan(nest, &plan))
-    return decline(context, nest->loops.items[0], REASON_ILLEGAL, NULL, "iterations depend on the ones just before them");
-  return commit_nest(nest, arena_format(nest->arena, "vectorised the loop (%u x %u lanes)", plan.vectors, plan.lanes));
+    return decline(context, nest->loops.items[0], REASON_ILLEGAL, NULL,
+                   "iterations depend on the ones just before them");
+  return commit_nest(nest, arena_format(nest->arena, "vectorised the loop (%u x %u lanes)",
+                                        plan.vectors, plan.lanes));
 }
 
 static bool run(Context *context, LoopxLoopRef loop) {
-  if (loop_height(context, loop) != context->parameters[OUTER] + 1 || !pragmas_allow(context, loop, CHANGE_VECTORIZE))
+  if (loop_height(context, loop) != context->parameters[OUTER] + 1 ||
+      !pragmas_allow(context, loop, CHANGE_VECTORIZE))
     return false;
-  return context->automatic ? optimize_nest(context, loop, 1) : with_nest(context, loop, 1, vectorize);
+  return context->automatic ? optimize_nest(context, loop, 1)
+                            : with_nest(context, loop, 1, vectorize);
 }
 
 const Pass vectorize_pass = {

@@ -147,7 +147,8 @@ void registerCallbacks(PassBuilder &Builder) {
     };
   };
   Builder.registerPipelineStartEPCallback(Adding(LoopxExclusionPass{{}, Shared}));
-  Builder.registerOptimizerEarlyEPCallback(Adding(LoopxFunctionPass{{}, Shared, {}, /*MayAddFunctions=*/true}));
+  Builder.registerOptimizerEarlyEPCallback(
+      Adding(LoopxFunctionPass{{}, Shared, {}, /*MayAddFunctions=*/true}));
   registerInFullLink(Builder, Shared);
 }
 

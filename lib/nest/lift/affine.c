@@ -27,7 +27,7 @@ bool commit_needs(Lifter *lifter, NeedList needs, const Node *where) {
     return false;
   PolyList assumptions = LIST_COPY(nest->arena, nest->assumptions);
   bool possible = true;
-  FOR_EACH(each, needs)
+  FOR_EACH (each, needs)
     if (each.only_no_wrap)
       assume_no_wrap(nest, where, each.poly);
     else
@@ -48,8 +48,9 @@ static bool integer(Lifter *lifter, LLVMValueRef value, unsigned bits, Poly *res
   Affine affine;
   if (!modular(lifter, value, bits, &affine) || affine.row_load)
     return false;
-  *result = affine.base ? POLY(add, lifter->nest, affine.poly, symbol_for(lifter, affine.base, false))
-                        : affine.poly;
+  *result = affine.base
+                ? POLY(add, lifter->nest, affine.poly, symbol_for(lifter, affine.base, false))
+                : affine.poly;
   return true;
 }
 
@@ -91,7 +92,8 @@ static bool exact(Lifter *lifter, LLVMValueRef value, bool is_signed, Poly *resu
   return exact_low_bits(lifter, value, width_of(value), is_signed, result);
 }
 
-static bool extended(Lifter *lifter, LLVMValueRef value, unsigned bits, bool is_signed, Poly *result) {
+static bool extended(Lifter *lifter, LLVMValueRef value, unsigned bits, bool is_signed,
+                     Poly *result) {
   return bits <= width_of(value) ? integer(lifter, value, bits, result)
                                  : exact(lifter, value, is_signed, result);
 }
@@ -277,7 +279,7 @@ static bool value_on_exit(Lifter *lifter, LoopxLoopRef loop, unsigned first_need
   for (unsigned i = first_need; i < lifter->needs.count; i++)
     lifter->needs.items[i].poly =
         POLY(substitute, nest, lifter->needs.items[i].poly, iterator, counting.last);
-  FOR_EACH(each, counting.at_exit)
+  FOR_EACH (each, counting.at_exit)
     LIST_PUSH(lifter->arena, lifter->needs, each);
   return !poly_uses(value->row, iterator);
 }
@@ -351,7 +353,8 @@ static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *r
   lifter->needs.count = needs;
   const Hoisted *hoisted = map_get(&lifter->hoisted_of, invariant);
   if (integer_bits(invariant->type))
-    *result = (Affine){.poly = symbol_for(lifter, invariant, width < 32 && lifter->prefer_unsigned)};
+    *result =
+        (Affine){.poly = symbol_for(lifter, invariant, width < 32 && lifter->prefer_unsigned)};
   else
     *result = (Affine){.base = hoisted && hoisted->known ? hoisted->known : invariant};
   return !nest->algebra.failed;

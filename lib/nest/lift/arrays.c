@@ -29,12 +29,13 @@ static Array *add_array(Sorter *sorter, const Array *model) {
 }
 
 /* The part of an offset that no bound or stride explains, like k in `a[i + k]`. isl could say
-   nothing of it, so accesses that differ in it count as different arrays, for the guard to check. */
+   nothing of it, so accesses that differ in it count as different arrays, for the guard to check.
+ */
 static Poly unexplained_offset(Nest *nest, const Expr *access, const bool *explained) {
   Poly key = {0};
   if (access->array->kind != ARRAY_FLAT)
     return key;
-  FOR_EACH(term, offset_of(access))
+  FOR_EACH (term, offset_of(access))
     for (Monomial rest = term.iterator ? 0 : term.monomial; rest; rest >>= 8)
       if (!explained[(Symbol)rest]) {
         key = POLY(add, nest, key, POLY(term, nest, term));
@@ -44,7 +45,7 @@ static Poly unexplained_offset(Nest *nest, const Expr *access, const bool *expla
 }
 
 static void explain(Poly poly, bool only_strides, bool *explained) {
-  FOR_EACH(term, poly)
+  FOR_EACH (term, poly)
     for (Monomial rest = only_strides && !term.iterator ? 0 : term.monomial; rest; rest >>= 8)
       explained[(Symbol)rest] = true;
 }
@@ -54,19 +55,19 @@ static bool sort_references(Sorter *sorter) {
   ReferenceList references = references_under(nest, nest->root);
   bool explained[MAX_SYMBOLS + 1] = {false};
   NodeList nodes = nodes_under(nest, nest->root);
-  FOR_EACH(node, nodes)
-    FOR_EACH(constraint, node->constraints)
+  FOR_EACH (node, nodes)
+    FOR_EACH (constraint, node->constraints)
       explain(constraint, false, explained);
-  FOR_EACH(reference, references)
+  FOR_EACH (reference, references)
     if (reference.access->array->kind == ARRAY_FLAT)
       explain(offset_of(reference.access), true, explained);
-  FOR_EACH(reference, references) {
+  FOR_EACH (reference, references) {
     const Array *origin = reference.access->array;
     if (origin->kind == ARRAY_TEMPORARY)
       continue;
     Poly key = unexplained_offset(nest, reference.access, explained);
     Array *array = NULL;
-    FOR_EACH(known, nest->arrays)
+    FOR_EACH (known, nest->arrays)
       if (sorter->origins[known->number] == origin && poly_equal(sorter->keys[known->number], key))
         array = known;
     if (!array && !(array = add_array(sorter, origin)))
@@ -88,8 +89,8 @@ static bool may_touch(Sorter *sorter, LLVMValueRef a, LLVMValueRef b) {
 }
 
 static bool may_alias(Sorter *sorter, const Array *a, const Array *b) {
-  FOR_EACH(x, sorter->references[a->number])
-    FOR_EACH(y, sorter->references[b->number])
+  FOR_EACH (x, sorter->references[a->number])
+    FOR_EACH (y, sorter->references[b->number])
       if ((x.writes || y.writes) && may_touch(sorter, x.access->value, y.access->value))
         return true;
   return false;
@@ -99,23 +100,26 @@ static bool may_alias(Sorter *sorter, const Array *a, const Array *b) {
 static bool add_hoisted_loads(Sorter *sorter) {
   Lifter *lifter = sorter->lifter;
   Nest *nest = sorter->nest;
-  FOR_EACH(hoisted, lifter->hoisted) {
+  FOR_EACH (hoisted, lifter->hoisted) {
     bool at_risk = false;
     if (hoisted->scheduled && hoisted->expr->opcode == LLVMLoad)
-      FOR_EACH(load, hoisted->instructions)
-        FOR_EACH(writer, lifter->writers)
+      FOR_EACH (load, hoisted->instructions)
+        FOR_EACH (writer, lifter->writers)
           at_risk = at_risk || LoopxMayModify(nest->context->function, writer, load);
     if (!at_risk)
       continue;
-    Array *array = add_array(sorter, &(Array){.kind = ARRAY_FLAT, .base = hoisted->expr->operands.items[0]});
+    Array *array =
+        add_array(sorter, &(Array){.kind = ARRAY_FLAT, .base = hoisted->expr->operands.items[0]});
     if (!array)
       return false;
     sorter->hoisted[array->number] = hoisted;
- nest->reloads = true;
+    nest->reloads = true;
     LIST_PUSH(nest->arena, array->extent.lows, (Poly){0});
-    LIST_PUSH(nest->arena, array->extent.highs, POLY(constant, nest, size_of(nest, hoisted->expr->type)));
-    FOR_EACH(load, hoisted->instructions)
-      LIST_PUSH(nest->arena, sorter->references[array->number], (Reference){NULL, expr_value(nest, load), false});
+    LIST_PUSH(nest->arena, array->extent.highs,
+              POLY(constant, nest, size_of(nest, hoisted->expr->type)));
+    FOR_EACH (load, hoisted->instructions)
+      LIST_PUSH(nest->arena, sorter->references[array->number],
+                (Reference){NULL, expr_value(nest, load), false});
   }
   return true;
 }
@@ -124,12 +128,14 @@ static void find_extent(Sorter *sorter, Array *array) {
   Nest *nest = sorter->nest;
   if (array->extent.lows.count || array->kind == ARRAY_OPAQUE)
     return;
-  FOR_EACH(reference, sorter->references[array->number]) {
+  FOR_EACH (reference, sorter->references[array->number]) {
     Poly begin = offset_of(reference.access);
     Poly end = POLY(plus, nest, begin, size_of(nest, reference.access->type));
     assume_no_wrap(nest, reference.node, begin);
-    poly_list_merge(&nest->algebra, &array->extent.lows, bound_over(nest, reference.node, begin, LEAST), LEAST);
-    poly_list_merge(&nest->algebra, &array->extent.highs, bound_over(nest, reference.node, end, GREATEST), GREATEST);
+    poly_list_merge(&nest->algebra, &array->extent.lows,
+                    bound_over(nest, reference.node, begin, LEAST), LEAST);
+    poly_list_merge(&nest->algebra, &array->extent.highs,
+                    bound_over(nest, reference.node, end, GREATEST), GREATEST);
   }
 }
 
@@ -137,7 +143,9 @@ static void find_extent(Sorter *sorter, Array *array) {
 static bool cannot_be_errno(Sorter *sorter, const Array *array) {
   Nest *nest = sorter->nest;
   Reference first = sorter->references[array->number].items[0];
-  LLVMValueRef root = is_plain_access(first.access->value) ? pointer_root(access_pointer(first.access->value)) : NULL;
+  LLVMValueRef root = is_plain_access(first.access->value)
+                          ? pointer_root(access_pointer(first.access->value))
+                          : NULL;
   if (array->kind != ARRAY_ROWS &&
       (size_of(nest, first.access->type) > ERRNO_BYTES ||
        (LLVMIsAGlobalVariable(root) && !LLVMIsDeclaration(root) && !LLVMIsThreadLocal(root))))
@@ -158,8 +166,9 @@ static bool may_be_in_place(Sorter *sorter, const Array *a, const Array *b) {
     if (both[i]->kind != ARRAY_FLAT || sorter->hoisted[both[i]->number])
       return false;
   for (unsigned i = 0; i < 2; i++) {
-    FOR_EACH(reference, sorter->references[both[i]->number]) {
-      if (reference.access->type != model->type || !poly_equal(offset_of(reference.access), offset_of(model)))
+    FOR_EACH (reference, sorter->references[both[i]->number]) {
+      if (reference.access->type != model->type ||
+          !poly_equal(offset_of(reference.access), offset_of(model)))
         return false;
       for (const Node *loop = reference.node->parent; is_loop(loop); loop = loop->parent)
         if (!access_uses(reference.access, loop->iterator))
@@ -171,7 +180,7 @@ static bool may_be_in_place(Sorter *sorter, const Array *a, const Array *b) {
 
 static void make_twins(Nest *nest, Array *a, Array *b) {
   const Array *twin = a->twin ? a->twin : a, *old = b->twin;
-  FOR_EACH(array, nest->arrays)
+  FOR_EACH (array, nest->arrays)
     if (array == a || array == b || (old && array->twin == old))
       array->twin = twin;
 }
@@ -216,7 +225,8 @@ static bool find_table(Sorter *sorter, Array *rows, LLVMValueRef load) {
       !attained_bound_over(nest, statement, offset, GREATEST, &high))
     return false;
   assume_no_wrap(nest, statement, offset);
-  Poly moving = POLY(subtract, nest, offset, rows->table.lows.count ? rows->table.lows.items[0] : low);
+  Poly moving =
+      POLY(subtract, nest, offset, rows->table.lows.count ? rows->table.lows.items[0] : low);
   rows->table_stride = greatest_common_divisor(rows->table_stride, poly_content(moving));
   poly_list_merge(&nest->algebra, &rows->table.lows, low, LEAST);
   poly_list_merge(&nest->algebra, &rows->table.highs, POLY(plus, nest, high, 1), GREATEST);
@@ -226,10 +236,11 @@ static bool find_table(Sorter *sorter, Array *rows, LLVMValueRef load) {
 static void rule_out_unsafe(Sorter *sorter, Array *array) {
   Lifter *lifter = sorter->lifter;
   if (sorter->hoisted[array->number] && array->may_overlap)
-    FOR_EACH(load, sorter->hoisted[array->number]->instructions)
+    FOR_EACH (load, sorter->hoisted[array->number]->instructions)
       rule_out(lifter, load);
-  FOR_EACH(load, lifter->row_loads)
-    if (map_get(&lifter->rows_of, load) == sorter->origins[array->number] && !find_table(sorter, array, load))
+  FOR_EACH (load, lifter->row_loads)
+    if (map_get(&lifter->rows_of, load) == sorter->origins[array->number] &&
+        !find_table(sorter, array, load))
       rule_out(lifter, access_pointer(load));
 }
 
@@ -237,14 +248,14 @@ static void shape_with_twins(Sorter *sorter, Array *array) {
   Nest *nest = sorter->nest;
   ArrayList group = {0};
   ReferenceList references = {0};
-  FOR_EACH(other, nest->arrays) {
+  FOR_EACH (other, nest->arrays) {
     if (other != array && (!array->twin || other->twin != array->twin))
       continue;
     LIST_PUSH(nest->arena, group, other);
-    FOR_EACH(reference, sorter->references[other->number])
+    FOR_EACH (reference, sorter->references[other->number])
       LIST_PUSH(nest->arena, references, reference);
   }
-  FOR_EACH(reference, references) {
+  FOR_EACH (reference, references) {
     assume_no_wrap(nest, reference.node, offset_of(reference.access));
     if (array->kind == ARRAY_ROWS && !poly_is_affine(reference.access->subscripts[0]))
       return;
@@ -260,15 +271,16 @@ bool resolve_arrays(Lifter *lifter) {
   if (!sort_references(sorter) || !add_hoisted_loads(sorter))
     return decline(nest->context, nest->loops.items[0], REASON_LIMIT, NULL,
                    "the nest is past the limit of %d arrays", MAX_ARRAYS);
-  FOR_EACH(a, nest->arrays)
+  FOR_EACH (a, nest->arrays)
     for (unsigned i = a_index; i < nest->arrays.count; i++)
       relate(sorter, a, nest->arrays.items[i]);
   if (nest->disjoint.count > MAX_OVERLAP_CHECKS)
-    return decline(nest->context, nest->loops.items[0], REASON_LIMIT, "declare the pointers restrict",
+    return decline(nest->context, nest->loops.items[0], REASON_LIMIT,
+                   "declare the pointers restrict",
                    "the guard is past the limit of %d overlap checks", MAX_OVERLAP_CHECKS);
-  FOR_EACH(array, nest->arrays)
+  FOR_EACH (array, nest->arrays)
     rule_out_unsafe(sorter, array);
-  FOR_EACH(array, nest->arrays)
+  FOR_EACH (array, nest->arrays)
     if ((array->kind == ARRAY_FLAT || array->kind == ARRAY_ROWS) &&
         (array->twin ? array->twin == array : array->written))
       shape_with_twins(sorter, array);

@@ -29,7 +29,8 @@ static bool evaluate_order(Lifter *lifter, LLVMValueRef low, LLVMValueRef high, 
     return evaluate_order(lifter, low, LLVMGetOperand(high, 0), gap, is_signed, constraints) &&
            evaluate_order(lifter, low, LLVMGetOperand(high, 1), gap, is_signed, constraints);
   Poly a, b;
-  if (!evaluate_exactly(lifter, low, is_signed, &a) || !evaluate_exactly(lifter, high, is_signed, &b))
+  if (!evaluate_exactly(lifter, low, is_signed, &a) ||
+      !evaluate_exactly(lifter, high, is_signed, &b))
     return false;
   Poly constraint = POLY(plus, lifter->nest, POLY(subtract, lifter->nest, b, a), -gap);
   LIST_PUSH(lifter->arena, *constraints, constraint);
@@ -73,7 +74,8 @@ bool evaluate_condition(Lifter *lifter, LLVMValueRef condition, bool truth, cons
   bool greater = predicate == LLVMIntSGT || predicate == LLVMIntSGE || predicate == LLVMIntUGT ||
                  predicate == LLVMIntUGE;
   predicate = greater ? swapped_predicate(predicate) : predicate;
-  return evaluate_order(lifter, LLVMGetOperand(condition, greater), LLVMGetOperand(condition, !greater),
+  return evaluate_order(lifter, LLVMGetOperand(condition, greater),
+                        LLVMGetOperand(condition, !greater),
                         predicate == LLVMIntSLT || predicate == LLVMIntULT,
                         is_signed_predicate(predicate), constraints);
 }
@@ -88,7 +90,7 @@ Iterator iterator_of(const Lifter *lifter, LoopxLoopRef loop) {
 }
 
 static bool has_effects(LLVMBasicBlockRef block) {
-  FOR_EACH_INSTRUCTION(instruction, block)
+  FOR_EACH_INSTRUCTION (instruction, block)
     if (!is_annotation(instruction) &&
         (LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction)) &&
         opcode_of(instruction) != LLVMBr)
@@ -99,7 +101,7 @@ static bool has_effects(LLVMBasicBlockRef block) {
 bool find_main_exit(Lifter *lifter, LoopxLoopRef loop, Counting *counting) {
   *counting = (Counting){.iterator = iterator_of(lifter, loop)};
   BlockList blocks = loop_blocks(lifter->context, loop);
-  FOR_EACH(block, blocks) {
+  FOR_EACH (block, blocks) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
       LLVMBasicBlockRef successor = LLVMGetSuccessor(branch, i);
@@ -131,7 +133,7 @@ static Poly quotient_symbol(Lifter *lifter, Poly dividend, Poly divisor) {
   LLVMTypeRef type = index_type(nest);
   if (poly_is_constant(dividend) && poly_is_constant(divisor))
     return POLY(constant, nest, floor_divide(poly_factor(dividend, 0), poly_factor(divisor, 0)));
-  FOR_EACH(symbol, nest->symbols)
+  FOR_EACH (symbol, nest->symbols)
     if (symbol.value->kind == EXPR_OPERATION &&
         poly_equal(symbol.value->operands.items[0]->poly, dividend) &&
         poly_equal(symbol.value->operands.items[1]->operands.items[0]->poly, divisor))
@@ -167,7 +169,8 @@ static bool unit_limit(Lifter *lifter, Counting *counting, Poly room, Poly strid
       LIST_PUSH(lifter->arena, counting->at_entry, (Need){POLY(scale, nest, remainder, -1), false});
     return true;
   }
-  *limit = POLY(plus, nest, *limit, floor_divide(poly_factor(remainder, 0), poly_factor(stride, 0)));
+  *limit =
+      POLY(plus, nest, *limit, floor_divide(poly_factor(remainder, 0), poly_factor(stride, 0)));
   return !is_equality;
 }
 
@@ -205,10 +208,11 @@ static bool read_exit_test(Lifter *lifter, Counting *counting) {
   /* A step that is no constant makes the test nonlinear, which is fine for a single one. */
   PolyList tests = {0};
   if (!evaluate_condition(lifter, condition, stay, NULL, &tests) &&
-      (tests.count != 1 || poly_is_affine(tests.items[0]) || split_junction(condition, stay, &a, &b) ||
-       intrinsic_of(LLVMGetOperand(condition, 0)) || intrinsic_of(LLVMGetOperand(condition, 1))))
+      (tests.count != 1 || poly_is_affine(tests.items[0]) ||
+       split_junction(condition, stay, &a, &b) || intrinsic_of(LLVMGetOperand(condition, 0)) ||
+       intrinsic_of(LLVMGetOperand(condition, 1))))
     return false;
-  FOR_EACH(test, tests)
+  FOR_EACH (test, tests)
     if (!add_limit(lifter, counting, test, false))
       return false;
   return true;

@@ -1,8 +1,8 @@
 /* Lifts control flow. Each block runs under a condition, kept as the paths that lead to it:
    the part that is linear in the counters becomes constraints, and the rest a predicate. */
 #include "analysis/pragma.h"
-#include "loopx/glue/facts.h"
 #include "emit/build.h"
+#include "loopx/glue/facts.h"
 #include "nest/dependence.h"
 #include "nest/lift/lifter.h"
 
@@ -39,7 +39,7 @@ static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Cou
 
 /* Two paths that differ only in one test's outcome are one path without that test. */
 static void add_path(Arena *arena, Paths *paths, Path path) {
-  FOR_EACH(other, *paths) {
+  FOR_EACH (other, *paths) {
     unsigned differences = other.count == path.count ? 0 : 2, at = 0;
     for (unsigned i = 0; differences < 2 && i < path.count; i++)
       if (other.items[i] != path.items[i]) {
@@ -60,7 +60,7 @@ static void add_path(Arena *arena, Paths *paths, Path path) {
 
 static Paths extend_paths(Arena *arena, Paths paths, Literal *literal) {
   Paths longer = {0};
-  FOR_EACH(path, paths) {
+  FOR_EACH (path, paths) {
     Path copy = LIST_COPY(arena, path);
     LIST_PUSH(arena, copy, literal);
     LIST_PUSH(arena, longer, copy);
@@ -69,9 +69,9 @@ static Paths extend_paths(Arena *arena, Paths paths, Literal *literal) {
 }
 
 static bool is_on_all_paths(Paths paths, const Literal *literal) {
-  FOR_EACH(path, paths) {
+  FOR_EACH (path, paths) {
     bool found = false;
-    FOR_EACH(each, path)
+    FOR_EACH (each, path)
       found |= each == literal;
     if (!found)
       return false;
@@ -92,15 +92,15 @@ static Place place_of(const Body *body, Paths paths) {
   Nest *nest = body->lifter->nest;
   Place place = body->place;
   place.first_trip = LIST_COPY(nest->arena, place.first_trip);
-  FOR_EACH(path, paths) {
+  FOR_EACH (path, paths) {
     Expr *predicate = NULL;
-    FOR_EACH(literal, path) {
+    FOR_EACH (literal, path) {
       if (!literal->is_linear || !is_on_all_paths(paths, literal)) {
         predicate = conjoin(nest, predicate, literal);
       } else if (path_index == 0) {
-        FOR_EACH(constraint, literal->constraints)
+        FOR_EACH (constraint, literal->constraints)
           add_constraint(nest, &place.node, constraint);
-        FOR_EACH(constraint, literal->first_trip)
+        FOR_EACH (constraint, literal->first_trip)
           LIST_PUSH(nest->arena, place.first_trip, constraint);
         place.uncertain |= literal->follows_store;
       }
@@ -112,27 +112,31 @@ static Place place_of(const Body *body, Paths paths) {
 }
 
 static void add_at_first_trip(Nest *nest, PolyList *list, PolyList constraints, NeedList needs) {
-  FOR_EACH(constraint, constraints)
+  FOR_EACH (constraint, constraints)
     LIST_PUSH(nest->arena, *list, POLY(coefficient, nest, constraint, 0));
-  FOR_EACH(each, needs) {
+  FOR_EACH (each, needs) {
     Poly first = POLY(coefficient, nest, each.poly, 0);
-    LIST_PUSH(nest->arena, *list, POLY(plus, nest, first, each.only_no_wrap ? FAR_FROM_WRAPPING : 0));
+    LIST_PUSH(nest->arena, *list,
+              POLY(plus, nest, first, each.only_no_wrap ? FAR_FROM_WRAPPING : 0));
     if (each.only_no_wrap)
-      LIST_PUSH(nest->arena, *list, POLY(plus, nest, POLY(scale, nest, first, -1), FAR_FROM_WRAPPING));
+      LIST_PUSH(nest->arena, *list,
+                POLY(plus, nest, POLY(scale, nest, first, -1), FAR_FROM_WRAPPING));
   }
 }
 
 /* Returns the literal for the condition being true. `test` is its value in the IR, or null. */
-static Literal *new_literals(Lifter *lifter, const Place *place, Expr *condition, LLVMValueRef test) {
+static Literal *new_literals(Lifter *lifter, const Place *place, Expr *condition,
+                             LLVMValueRef test) {
   Literal *pair = NEW_ARRAY(lifter->arena, Literal, 2);
   for (unsigned truth = 0; truth < 2; truth++) {
     Literal *literal = &pair[truth];
     literal->opposite = &pair[!truth];
     literal->condition = truth ? condition : expr_not(lifter->nest, condition);
     begin_evaluation(lifter);
-    literal->is_linear = test && !condition->invariant &&
-                         evaluate_condition(lifter, test, truth, &place->node, &literal->constraints) &&
-                         commit_needs(lifter, lifter->needs, &place->node);
+    literal->is_linear =
+        test && !condition->invariant &&
+        evaluate_condition(lifter, test, truth, &place->node, &literal->constraints) &&
+        commit_needs(lifter, lifter->needs, &place->node);
     literal->follows_store = test && map_get(&lifter->after_store, test);
     if (literal->is_linear)
       add_at_first_trip(lifter->nest, &literal->first_trip, literal->constraints, lifter->needs);
@@ -167,11 +171,12 @@ static bool lift_switch(Body *body, const Place *place, LLVMValueRef branch, Pat
 }
 
 /* A failed assertion or bounds check: the guard makes sure that there is none. */
-static bool assume_no_failure(Lifter *lifter, const Place *place, LLVMValueRef condition, bool truth) {
+static bool assume_no_failure(Lifter *lifter, const Place *place, LLVMValueRef condition,
+                              bool truth) {
   PolyList constraints = {0};
   begin_evaluation(lifter);
   bool linear = evaluate_condition(lifter, condition, truth, &place->node, &constraints);
-  FOR_EACH(constraint, constraints)
+  FOR_EACH (constraint, constraints)
     need(lifter, constraint);
   lifter->may_not_reach = true;
   return (linear && commit_needs(lifter, lifter->needs, &place->node)) ||
@@ -202,7 +207,8 @@ static bool lift_branch(Body *body, const Place *place, LLVMBasicBlockRef block,
     } else if (!LoopxLoopContainsBlock(body->loop, if_true) ||
                !LoopxLoopContainsBlock(body->loop, if_false)) {
       taken = LoopxLoopContainsBlock(body->loop, if_true) ? if_true : if_false;
-      if (block != body->counting->exiting && !assume_no_failure(lifter, place, test, taken == if_true))
+      if (block != body->counting->exiting &&
+          !assume_no_failure(lifter, place, test, taken == if_true))
         return false;
     } else {
       Literal *literal = new_literals(lifter, place, expr_of(lifter, test), test);
@@ -219,21 +225,24 @@ static void lift_join(Body *body, const Place *place, LLVMValueRef phi) {
   Lifter *lifter = body->lifter;
   LLVMBasicBlockRef block = LLVMGetInstructionParent(phi);
   Expr *result = NULL, *variable = NULL;
-  FOR_EACH(edge, body->edges)
+  FOR_EACH (edge, body->edges)
     if (edge.to == block && !variable &&
         place_of(body, edge.paths).node.constraints.count != place->node.constraints.count)
       variable = new_temporary(lifter->nest, place->node.parent, LLVMTypeOf(phi));
-  FOR_EACH(edge, body->edges) {
+  FOR_EACH (edge, body->edges) {
     if (edge.to != block)
       continue;
     Place on_edge = place_of(body, edge.paths);
     Expr *value = expr_of(lifter, incoming_from(phi, edge.from));
     Expr *condition = on_edge.node.predicate;
-    FOR_EACH(constraint, on_edge.node.constraints) {
+    FOR_EACH (constraint, on_edge.node.constraints) {
       Nest *nest = lifter->nest;
       if (!variable && !is_implied(nest, &place->node, constraint))
-        condition = expr_and(nest, expr_compare(nest, LLVMIntSGE, expr_poly(nest, index_type(nest), NULL, constraint),
-                                                expr_value(nest, constant_of(index_type(nest), 0))), condition);
+        condition = expr_and(nest,
+                             expr_compare(nest, LLVMIntSGE,
+                                          expr_poly(nest, index_type(nest), NULL, constraint),
+                                          expr_value(nest, constant_of(index_type(nest), 0))),
+                             condition);
     }
     if (variable)
       add_statement(lifter, &on_edge, variable, value, phi);
@@ -247,7 +256,7 @@ static bool is_settled(Lifter *lifter, LLVMValueRef phi) {
 }
 
 static bool phis_are_liftable(Lifter *lifter, LLVMBasicBlockRef block) {
-  FOR_EACH_PHI(phi, block)
+  FOR_EACH_PHI (phi, block)
     if (!is_liftable_type(LLVMTypeOf(phi)))
       return refuse(lifter, NULL, "it works on a type that loopx does not handle");
   return true;
@@ -259,7 +268,8 @@ static bool lift_block(Body *body, LLVMBasicBlockRef block, Paths paths) {
   if (!phis_are_liftable(lifter, block))
     return false;
   for (LLVMValueRef instruction = LLVMGetFirstInstruction(block);
-       instruction != LLVMGetBasicBlockTerminator(block); instruction = LLVMGetNextInstruction(instruction)) {
+       instruction != LLVMGetBasicBlockTerminator(block);
+       instruction = LLVMGetNextInstruction(instruction)) {
     if (!LLVMIsAPHINode(instruction)) {
       if (!lift_instruction(lifter, &place, instruction))
         return false;
@@ -268,7 +278,8 @@ static bool lift_block(Body *body, LLVMBasicBlockRef block, Paths paths) {
     if (!is_settled(lifter, instruction))
       lift_join(body, &place, instruction);
     bool is_header = body->loop && LoopxGetLoopHeader(body->loop) == block;
-    if (is_header ? map_get(&lifter->after_store, incoming_from(instruction, LoopxGetLoopPreheader(body->loop))) != NULL
+    if (is_header ? map_get(&lifter->after_store,
+                            incoming_from(instruction, LoopxGetLoopPreheader(body->loop))) != NULL
                   : lifter->writers_passed > 0)
       map_put(lifter->arena, &lifter->after_store, instruction, instruction);
   }
@@ -277,7 +288,7 @@ static bool lift_block(Body *body, LLVMBasicBlockRef block, Paths paths) {
 
 static bool lift_body(Body *body, BlockList blocks) {
   Lifter *lifter = body->lifter;
-  FOR_EACH(block, blocks) {
+  FOR_EACH (block, blocks) {
     LoopxLoopRef loop = loop_in_region(lifter, block);
     bool is_inner_header = loop && loop != body->loop && LoopxGetLoopHeader(loop) == block &&
                            iterator_of(lifter, loop) == body->place.node.parent->iterator + 1;
@@ -286,9 +297,9 @@ static bool lift_body(Body *body, BlockList blocks) {
     Paths paths = {0};
     if (block_index == 0)
       LIST_PUSH(lifter->arena, paths, (Path){0});
-    FOR_EACH(edge, body->edges)
+    FOR_EACH (edge, body->edges)
       if (edge.to == block)
-        FOR_EACH(path, edge.paths)
+        FOR_EACH (path, edge.paths)
           add_path(lifter->arena, &paths, path);
     if (paths.count == 0)
       continue;
@@ -305,9 +316,13 @@ static bool lift_body(Body *body, BlockList blocks) {
     if (!lift_block(body, block, paths))
       return false;
     if (loop && block_index == 0 && body->counting->top_tested) {
-      add_at_first_trip(lifter->nest, &body->place.first_trip, body->counting->bounds, body->counting->in_each_trip);
-      add_at_first_trip(lifter->nest, &body->place.first_trip, (PolyList){0}, body->counting->at_entry);
-      body->place.uncertain |= map_get(&lifter->after_store, LLVMGetCondition(LLVMGetBasicBlockTerminator(block))) != NULL;
+      add_at_first_trip(lifter->nest, &body->place.first_trip, body->counting->bounds,
+                        body->counting->in_each_trip);
+      add_at_first_trip(lifter->nest, &body->place.first_trip, (PolyList){0},
+                        body->counting->at_entry);
+      body->place.uncertain |=
+          map_get(&lifter->after_store, LLVMGetCondition(LLVMGetBasicBlockTerminator(block))) !=
+          NULL;
     }
   }
   return true;
@@ -315,8 +330,9 @@ static bool lift_body(Body *body, BlockList blocks) {
 
 static NeedList needs_at(Nest *nest, NeedList needs, Iterator iterator, Poly value) {
   NeedList moved = {0};
-  FOR_EACH(each, needs)
-    LIST_PUSH(nest->arena, moved, (Need){POLY(substitute, nest, each.poly, iterator, value), each.only_no_wrap});
+  FOR_EACH (each, needs)
+    LIST_PUSH(nest->arena, moved,
+              (Need){POLY(substitute, nest, each.poly, iterator, value), each.only_no_wrap});
   return moved;
 }
 
@@ -326,7 +342,7 @@ static bool add_bounds(Lifter *lifter, const Place *place, Node *node, const Cou
   if (!commit_needs(lifter, counting->at_entry, &place->node))
     return false;
   add_constraint(nest, node, counter);
-  FOR_EACH(bound, counting->bounds) {
+  FOR_EACH (bound, counting->bounds) {
     add_constraint(nest, node, bound);
     assume_no_wrap(nest, &place->node, POLY(add, nest, bound, counter));
   }
@@ -334,17 +350,19 @@ static bool add_bounds(Lifter *lifter, const Place *place, Node *node, const Cou
   if (!counting->top_tested)
     return commit_needs(lifter, needs, node);
   return commit_needs(lifter, needs_at(nest, needs, node->iterator, (Poly){0}), &place->node) &&
-         commit_needs(lifter, needs_at(nest, needs, node->iterator, POLY(plus, nest, counter, 1)), node);
+         commit_needs(lifter, needs_at(nest, needs, node->iterator, POLY(plus, nest, counter, 1)),
+                      node);
 }
 
 /* In `for (j = i + 1; ...)`, makes the iterator follow j rather than j - i. */
 static void follow_counter(Lifter *lifter, LoopxLoopRef loop, Node *node) {
   Nest *nest = lifter->nest;
   Poly counter = POLY(iterator, nest, node->iterator), start = {0}, limit;
-  FOR_EACH_PHI(phi, LoopxGetLoopHeader(loop)) {
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop)) {
     Affine value;
     begin_evaluation(lifter);
-    if (!integer_bits(LLVMTypeOf(phi)) || !evaluate(lifter, phi, &value) || !poly_is_affine(value.poly))
+    if (!integer_bits(LLVMTypeOf(phi)) || !evaluate(lifter, phi, &value) ||
+        !poly_is_affine(value.poly))
       continue;
     int64_t step = poly_factor(value.poly, node->iterator);
     if (step != 1 && step != -1)
@@ -362,17 +380,19 @@ static void follow_counter(Lifter *lifter, LoopxLoopRef loop, Node *node) {
   }
 }
 
-static bool lift_exit_values(Lifter *lifter, const Place *outside, const Place *inside, LoopxLoopRef loop,
-                             const Counting *counting, const Map *carriers) {
+static bool lift_exit_values(Lifter *lifter, const Place *outside, const Place *inside,
+                             LoopxLoopRef loop, const Counting *counting, const Map *carriers) {
   if (!phis_are_liftable(lifter, counting->exit))
     return false;
-  FOR_EACH_PHI(phi, counting->exit) {
+  FOR_EACH_PHI (phi, counting->exit) {
     if (is_settled(lifter, phi))
       continue;
     LLVMValueRef value = incoming_from(phi, counting->exiting);
     Expr *carrier = NULL;
-    FOR_EACH_PHI(carried, LoopxGetLoopHeader(loop))
-      if (!carrier && value == (counting->top_tested ? carried : incoming_from(carried, LoopxGetLoopLatch(loop))))
+    FOR_EACH_PHI (carried, LoopxGetLoopHeader(loop))
+      if (!carrier &&
+          value ==
+              (counting->top_tested ? carried : incoming_from(carried, LoopxGetLoopLatch(loop))))
         carrier = map_get(carriers, carried);
     if (!carrier && !defined_in_loop(loop, value))
       carrier = expr_of(lifter, value);
@@ -390,7 +410,9 @@ static bool lift_exit_values(Lifter *lifter, const Place *outside, const Place *
 static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Counting *counting) {
   Nest *nest = lifter->nest;
   if (iterator_of(lifter, loop) > MAX_NEST_DEPTH)
-    return refuse(lifter, NULL, arena_format(nest->arena, "the nest is past the limit of %d loops deep", MAX_NEST_DEPTH));
+    return refuse(
+        lifter, NULL,
+        arena_format(nest->arena, "the nest is past the limit of %d loops deep", MAX_NEST_DEPTH));
   if (is_done(loop) || !LoopxIsLoopSimplified(loop))
     return refuse(lifter, NULL, "a loop in it has been optimised on its own");
   if (!find_main_exit(lifter, loop, counting))
@@ -410,24 +432,26 @@ static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Cou
   body.place.node = (Node){.parent = node};
   body.place.first_trip = LIST_COPY(nest->arena, place->first_trip);
   Map carriers = {0};
-  FOR_EACH_PHI(phi, header) {
+  FOR_EACH_PHI (phi, header) {
     if (is_settled(lifter, phi))
       continue;
     Expr *carrier = new_temporary(nest, place->node.parent, LLVMTypeOf(phi));
     map_put(nest->arena, &carriers, phi, carrier);
-    add_statement(lifter, place, carrier, expr_of(lifter, incoming_from(phi, LoopxGetLoopPreheader(loop))), phi);
+    add_statement(lifter, place, carrier,
+                  expr_of(lifter, incoming_from(phi, LoopxGetLoopPreheader(loop))), phi);
     snapshot(lifter, &body.place, carrier, phi);
   }
   append_node(nest, place->node.parent, node);
   if (!lift_body(&body, loop_blocks(lifter->context, loop)))
     return false;
   LLVMBasicBlockRef latch = LoopxGetLoopLatch(loop);
-  FOR_EACH_PHI(phi, header) {
+  FOR_EACH_PHI (phi, header) {
     Expr *next = expr_of(lifter, incoming_from(phi, latch));
     if (!next)
       return refuse(lifter, NULL, "it never repeats");
     if (map_get(&carriers, phi))
-      add_statement(lifter, &body.place, map_get(&carriers, phi), next, LLVMGetBasicBlockTerminator(latch));
+      add_statement(lifter, &body.place, map_get(&carriers, phi), next,
+                    LLVMGetBasicBlockTerminator(latch));
   }
   if (!lift_exit_values(lifter, place, &body.place, loop, counting, &carriers))
     return false;
@@ -453,11 +477,11 @@ bool lift_control(Lifter *lifter) {
   Body body = {.lifter = lifter, .place.node.parent = nest->root};
   if (!lift_body(&body, nest->blocks))
     return false;
-  FOR_EACH(block, nest->blocks)
+  FOR_EACH (block, nest->blocks)
     if (!loop_in_region(lifter, block))
-      FOR_EACH_INSTRUCTION(instruction, block)
+      FOR_EACH_INSTRUCTION (instruction, block)
         keep_if_used_later(lifter, &body.place, instruction);
-  FOR_EACH_PHI(phi, nest->exit)
+  FOR_EACH_PHI (phi, nest->exit)
     keep_if_used_later(lifter, &body.place, phi);
   return true;
 }

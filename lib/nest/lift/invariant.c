@@ -14,12 +14,13 @@ LLVMValueRef pointer_root(LLVMValueRef pointer) {
 static bool same_root(LLVMValueRef a, LLVMValueRef b) {
   a = pointer_root(a);
   b = pointer_root(b);
-  return a == b || (LLVMIsALoadInst(a) && LLVMIsALoadInst(b) && access_pointer(a) == access_pointer(b));
+  return a == b ||
+         (LLVMIsALoadInst(a) && LLVMIsALoadInst(b) && access_pointer(a) == access_pointer(b));
 }
 
 /* An element of an array that the nest writes is better left to the dependence test. */
 static bool is_written_element(Lifter *lifter, LLVMValueRef load) {
-  FOR_EACH(writer, lifter->writers)
+  FOR_EACH (writer, lifter->writers)
     if (LLVMIsAStoreInst(writer) && access_type(writer) == access_type(load) &&
         same_root(access_pointer(writer), access_pointer(load)) &&
         LoopxMayModify(lifter->context->function, writer, load))
@@ -56,7 +57,7 @@ static Expr *hoist(Lifter *lifter, LLVMValueRef instruction, ExprList operands) 
     return NULL;
   Affine address = LLVMIsALoadInst(instruction) ? plain_address(lifter, instruction) : (Affine){0};
   Hoisted *found = NULL;
-  FOR_EACH(hoisted, lifter->hoisted)
+  FOR_EACH (hoisted, lifter->hoisted)
     if (loads_from(hoisted, address, LLVMTypeOf(instruction)))
       found = hoisted;
   if (!found) {
@@ -75,7 +76,7 @@ static Expr *hoist(Lifter *lifter, LLVMValueRef instruction, ExprList operands) 
 }
 
 static bool collect_web(Lifter *lifter, LLVMValueRef value, ValueList *web) {
-  FOR_EACH(seen, *web)
+  FOR_EACH (seen, *web)
     if (seen == value)
       return true;
   LIST_PUSH(lifter->arena, *web, value);
@@ -94,7 +95,7 @@ static Expr *invariant_phi(Lifter *lifter, LLVMValueRef phi) {
   if (!collect_web(lifter, phi, &web))
     return NULL;
   Expr *inside = NULL, *outside = NULL;
-  FOR_EACH(value, web) {
+  FOR_EACH (value, web) {
     if (LLVMIsAPHINode(value) && is_in_region(lifter, value))
       continue;
     Expr *leaf = invariant_of(lifter, value);
@@ -156,7 +157,7 @@ Poly symbol_for(Lifter *lifter, Expr *invariant, bool is_unsigned) {
   const Hoisted *hoisted = map_get(&lifter->hoisted_of, invariant);
   if (hoisted && hoisted->known)
     invariant = hoisted->known;
-  FOR_EACH(symbol, nest->symbols)
+  FOR_EACH (symbol, nest->symbols)
     if (symbol.value == invariant && symbol.is_unsigned == is_unsigned)
       return POLY(symbol, nest, (Symbol)(symbol_index + 1));
   if (nest->symbols.count == MAX_SYMBOLS) {
@@ -164,11 +165,13 @@ Poly symbol_for(Lifter *lifter, Expr *invariant, bool is_unsigned) {
     return (Poly){0};
   }
   unsigned bits = integer_bits(invariant->type);
-  SymbolInfo symbol = {invariant, is_unsigned, 0, INT64_MAX >> (bits ? 64 - bits - is_unsigned : 0)};
+  SymbolInfo symbol = {invariant, is_unsigned, 0,
+                       INT64_MAX >> (bits ? 64 - bits - is_unsigned : 0)};
   if (!is_unsigned)
     symbol.least = -symbol.greatest - 1;
   if (!is_unsigned && bits && invariant->kind == EXPR_VALUE)
-    LoopxGetSignedRange(lifter->context->function, invariant->value, &symbol.least, &symbol.greatest);
+    LoopxGetSignedRange(lifter->context->function, invariant->value, &symbol.least,
+                        &symbol.greatest);
   LIST_PUSH(lifter->arena, nest->symbols, symbol);
   return POLY(symbol, nest, (Symbol)nest->symbols.count);
 }

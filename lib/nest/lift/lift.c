@@ -8,8 +8,9 @@ enum { MAX_ATTEMPTS = 4 };
 void release_nest(Nest *nest) { release_dependences(nest); }
 
 static void note_deepest_trips(Nest *nest) {
-  for (const Node *deepest = deepest_loop(nest, nest->root); is_loop(deepest); deepest = deepest->parent)
-LIST_PUSH(nest->arena, nest->deepest_trips, most_trips(nest, deepest));
+  for (const Node *deepest = deepest_loop(nest, nest->root); is_loop(deepest);
+       deepest = deepest->parent)
+    LIST_PUSH(nest->arena, nest->deepest_trips, most_trips(nest, deepest));
 }
 
 static bool attempt(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent) {
@@ -17,7 +18,8 @@ static bool attempt(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent) {
     return false;
   assume_branches(lifter);
   return lift_control(lifter) && !lifter->retry && resolve_arrays(lifter) && !lifter->retry &&
-         (!lifter->nest->algebra.failed || refuse(lifter, NULL, "its subscripts are too complicated"));
+         (!lifter->nest->algebra.failed ||
+          refuse(lifter, NULL, "its subscripts are too complicated"));
 }
 
 /* An attempt takes every fixed load to be invariant. Those that turn out unsafe to hoist are ruled
@@ -37,10 +39,11 @@ Nest *lift_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) {
     nest->root = NEW(context->arena, Node);
     nest->root->location = LoopxGetLoopLocation(loop);
     nest->iterators = MAX_NEST_DEPTH;
-    Lifter lifter = {.nest = nest, .context = context, .arena = context->arena, .varying = &varying};
+    Lifter lifter = {
+        .nest = nest, .context = context, .arena = context->arena, .varying = &varying};
     if (attempt(&lifter, loop, adjacent)) {
       simplify_nest(nest);
- note_deepest_trips(nest);
+      note_deepest_trips(nest);
       return nest;
     }
     release_nest(nest);

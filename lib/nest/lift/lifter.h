@@ -77,7 +77,7 @@ typedef struct {
 
   /* Where the walk has come to. */
   unsigned statements, writers_passed;
-  Map after_store;  /* Values that an earlier store may have changed, were an assumption false. */
+  Map after_store;    /* Values that an earlier store may have changed, were an assumption false. */
   bool may_not_reach; /* So what follows may not run. */
   Map statement_of, rows_of;
   ValueList row_loads;

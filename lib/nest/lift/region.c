@@ -11,7 +11,8 @@ bool is_liftable_type(LLVMTypeRef type) {
 
 bool ends_program(LLVMBasicBlockRef block) {
   LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-  for (unsigned steps = 0; steps < 2 && opcode_of(last) == LLVMBr && !LLVMIsConditional(last); steps++)
+  for (unsigned steps = 0; steps < 2 && opcode_of(last) == LLVMBr && !LLVMIsConditional(last);
+       steps++)
     last = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(last, 0));
   return opcode_of(last) == LLVMUnreachable;
 }
@@ -19,7 +20,7 @@ bool ends_program(LLVMBasicBlockRef block) {
 static LLVMBasicBlockRef normal_exit(Context *context, LoopxLoopRef loop) {
   LLVMBasicBlockRef exit = LoopxGetLoopExit(loop);
   BlockList blocks = exit ? (BlockList){0} : loop_blocks(context, loop);
-  FOR_EACH(block, blocks) {
+  FOR_EACH (block, blocks) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
       LLVMBasicBlockRef successor = LLVMGetSuccessor(branch, i);
@@ -35,7 +36,7 @@ static LLVMBasicBlockRef normal_exit(Context *context, LoopxLoopRef loop) {
 
 static bool is_straight_code(LLVMBasicBlockRef block) {
   unsigned size = 0;
-  FOR_EACH_INSTRUCTION(instruction, block)
+  FOR_EACH_INSTRUCTION (instruction, block)
     if (!is_annotation(instruction) &&
         (++size > MAX_BETWEEN_INSTRUCTIONS ||
          (LLVMIsACallInst(instruction) && !intrinsic_of(instruction))))
@@ -82,12 +83,12 @@ unsigned count_adjacent_loops(Context *context, LoopxLoopRef loop, bool only_inn
 }
 
 static bool add_blocks(Lifter *lifter, BlockList blocks) {
-  FOR_EACH(block, blocks) {
+  FOR_EACH (block, blocks) {
     if (map_get(&lifter->in_region, block))
       return false;
     map_put(lifter->arena, &lifter->in_region, block, block);
     LIST_PUSH(lifter->arena, lifter->nest->blocks, block);
-    FOR_EACH_INSTRUCTION(instruction, block)
+    FOR_EACH_INSTRUCTION (instruction, block)
       if (LoopxMayWriteMemory(instruction) && !is_annotation(instruction))
         LIST_PUSH(lifter->arena, lifter->writers, instruction);
   }
@@ -115,7 +116,8 @@ bool is_in_region(const Lifter *lifter, LLVMValueRef value) {
   if (!LLVMIsAInstruction(value))
     return false;
   LLVMBasicBlockRef block = LLVMGetInstructionParent(value);
-  return map_get(&lifter->in_region, block) || (block == lifter->nest->exit && LLVMIsAPHINode(value));
+  return map_get(&lifter->in_region, block) ||
+         (block == lifter->nest->exit && LLVMIsAPHINode(value));
 }
 
 LoopxLoopRef loop_in_region(const Lifter *lifter, LLVMBasicBlockRef block) {
@@ -133,7 +135,8 @@ bool edge_may_run(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRe
 static bool leads_to_loop(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
   LoopxFunctionRef function = lifter->context->function;
   LoopxLoopRef loop = LoopxGetLoopFor(function, from);
-  for (unsigned i = 0; LoopxGetPredecessors(to, NULL) == 1 && i < LoopxCountSubLoops(function, loop); i++)
+  for (unsigned i = 0;
+       LoopxGetPredecessors(to, NULL) == 1 && i < LoopxCountSubLoops(function, loop); i++)
     if (LoopxBlockDominates(function, to, LoopxGetLoopHeader(LoopxGetSubLoop(function, loop, i))))
       return true;
   return false;
@@ -158,18 +161,19 @@ static LLVMBasicBlockRef likely_successor(Lifter *lifter, LLVMBasicBlockRef bloc
 }
 
 void assume_branches(Lifter *lifter) {
-  FOR_EACH(block, lifter->nest->blocks) {
+  FOR_EACH (block, lifter->nest->blocks) {
     LoopxLoopRef loop = loop_in_region(lifter, block);
     bool is_header = loop && LoopxGetLoopHeader(loop) == block, live = false;
     BlockList predecessors = predecessors_of(lifter->context, block);
-    FOR_EACH(from, predecessors)
-      live |= edge_may_run(lifter, from, block) && !(is_header && LoopxLoopContainsBlock(loop, from));
+    FOR_EACH (from, predecessors)
+      live |=
+          edge_may_run(lifter, from, block) && !(is_header && LoopxLoopContainsBlock(loop, from));
     if (!live) {
       map_put(lifter->arena, &lifter->dead_blocks, block, block);
       continue;
     }
     /* Settles which reloads equal a value from before the nest, before any becomes a symbol. */
-    FOR_EACH_PHI(phi, block)
+    FOR_EACH_PHI (phi, block)
       invariant_of(lifter, phi);
     LLVMBasicBlockRef taken = likely_successor(lifter, block);
     if (taken)

@@ -1,5 +1,6 @@
 /* Recovers the dimensions of a flat array from its accesses' strides. Any guess is sound: the
-   subscripts always sum to the offset, and the guard checks that rows do not run into each other. */
+   subscripts always sum to the offset, and the guard checks that rows do not run into each other.
+ */
 #include "nest/lift/lifter.h"
 
 /* A smaller ratio is a field of a struct, or a step of 2, rather than a row. */
@@ -17,7 +18,7 @@ static bool is_smaller_stride(Poly a, Poly b) {
 /* Ascending. */
 static PolyList find_strides(Nest *nest, ReferenceList references, int64_t element) {
   PolyList candidates = {0}, strides = {0};
-  FOR_EACH(reference, references) {
+  FOR_EACH (reference, references) {
     for (unsigned iterator = 1; iterator <= MAX_NEST_DEPTH; iterator++) {
       Poly stride = POLY(coefficient, nest, offset_of(reference.access), (Iterator)iterator);
       stride = POLY(scale, nest, stride, poly_leading(stride).coefficient < 0 ? -1 : 1);
@@ -30,10 +31,11 @@ static PolyList find_strides(Nest *nest, ReferenceList references, int64_t eleme
   }
   LIST_PUSH(nest->arena, strides, POLY(constant, nest, element));
   int64_t previous = element;
-  FOR_EACH(stride, candidates) {
+  FOR_EACH (stride, candidates) {
     Term leading = poly_leading(stride);
     Monomial last = poly_leading(strides.items[strides.count - 1]).monomial;
-    bool is_row = leading.monomial ? leading.monomial != last : leading.coefficient >= LEAST_ROW_RATIO * previous;
+    bool is_row = leading.monomial ? leading.monomial != last
+                                   : leading.coefficient >= LEAST_ROW_RATIO * previous;
     if (is_row && strides.count < MAX_RANK - 1) {
       LIST_PUSH(nest->arena, strides, stride);
       previous = leading.coefficient;
@@ -47,7 +49,7 @@ static Poly divide_rounding(Nest *nest, Poly offset, Poly stride, Poly *rest) {
     return POLY(divide, nest, offset, stride, rest);
   Poly rows = {0};
   int64_t size = poly_factor(stride, 0);
-  FOR_EACH(term, offset) {
+  FOR_EACH (term, offset) {
     Term part = {floor_divide(2 * term.coefficient + size, 2 * size), term.monomial, term.iterator};
     rows = POLY(add, nest, rows, POLY(term, nest, part));
   }
@@ -55,7 +57,8 @@ static Poly divide_rounding(Nest *nest, Poly offset, Poly stride, Poly *rest) {
   return rows;
 }
 
-/* The whole rows to move into the rest, so that `a[i][n - 1 - j]` is not read as `a[i + 1][-1 - j]`. */
+/* The whole rows to move into the rest, so that `a[i][n - 1 - j]` is not read as `a[i + 1][-1 -
+ * j]`. */
 static int64_t rows_borrowed(Nest *nest, const Node *where, Poly rest, Poly stride) {
   Poly low = bound_over(nest, where, rest, LEAST), high = bound_over(nest, where, rest, GREATEST);
   Term leading = poly_leading(stride);
@@ -71,9 +74,10 @@ static int64_t rows_borrowed(Nest *nest, const Node *where, Poly rest, Poly stri
 }
 
 /* Takes one dimension out of each offset, and assumes that what is left fits in its stride. */
-static bool take_dimension(Nest *nest, ReferenceList references, Poly *rests, Poly stride, Poly *rows) {
+static bool take_dimension(Nest *nest, ReferenceList references, Poly *rests, Poly stride,
+                           Poly *rows) {
   Extent row = {0};
-  FOR_EACH(reference, references) {
+  FOR_EACH (reference, references) {
     Poly *rest = &rests[reference_index];
     Poly subscript = divide_rounding(nest, *rest, stride, rest);
     int64_t borrowed = rows_borrowed(nest, reference.node, *rest, stride);
@@ -82,22 +86,25 @@ static bool take_dimension(Nest *nest, ReferenceList references, Poly *rests, Po
     if (!poly_is_affine(subscript))
       return false;
     Poly end = POLY(plus, nest, *rest, size_of(nest, reference.access->type));
-    poly_list_merge(&nest->algebra, &row.lows, bound_over(nest, reference.node, *rest, LEAST), LEAST);
-    poly_list_merge(&nest->algebra, &row.highs, bound_over(nest, reference.node, end, GREATEST), GREATEST);
+    poly_list_merge(&nest->algebra, &row.lows, bound_over(nest, reference.node, *rest, LEAST),
+                    LEAST);
+    poly_list_merge(&nest->algebra, &row.highs, bound_over(nest, reference.node, end, GREATEST),
+                    GREATEST);
   }
-  FOR_EACH(low, row.lows)
-    FOR_EACH(high, row.highs)
+  FOR_EACH (low, row.lows)
+    FOR_EACH (high, row.highs)
       if (!assume_over(nest, NULL, POLY(subtract, nest, POLY(add, nest, low, stride), high)))
         return false;
   return true;
 }
 
-static bool try_strides(Nest *nest, ReferenceList references, PolyList strides, Array *shaped, Poly **subscripts) {
+static bool try_strides(Nest *nest, ReferenceList references, PolyList strides, Array *shaped,
+                        Poly **subscripts) {
   unsigned first = shaped->kind == ARRAY_ROWS;
   shaped->rank = first + strides.count;
   Poly *rests = NEW_ARRAY(nest->arena, Poly, references.count);
   Poly *rows = NEW_ARRAY(nest->arena, Poly, references.count);
-  FOR_EACH(reference, references) {
+  FOR_EACH (reference, references) {
     rests[reference_index] = offset_of(reference.access);
     subscripts[reference_index] = NEW_ARRAY(nest->arena, Poly, shaped->rank);
     subscripts[reference_index][0] = reference.access->subscripts[0];
@@ -120,7 +127,7 @@ static bool try_strides(Nest *nest, ReferenceList references, PolyList strides, 
 void find_shape(Nest *nest, ArrayList arrays, ReferenceList references) {
   int64_t element = size_of(nest, references.items[0].access->type);
   Array shaped = *arrays.items[0];
-  FOR_EACH(reference, references)
+  FOR_EACH (reference, references)
     shaped.by_bytes |= size_of(nest, reference.access->type) != element ||
                        poly_content(offset_of(reference.access)) % element;
   PolyList strides = find_strides(nest, references, element);
@@ -138,9 +145,9 @@ void find_shape(Nest *nest, ArrayList arrays, ReferenceList references) {
       return;
     LIST_REMOVE(strides, 1);
   }
-  FOR_EACH(reference, references)
+  FOR_EACH (reference, references)
     reference.access->subscripts = subscripts[reference_index];
-  FOR_EACH(array, arrays) {
+  FOR_EACH (array, arrays) {
     array->rank = shaped.rank;
     array->by_bytes = shaped.by_bytes;
     array->unshaped = false;

@@ -11,8 +11,8 @@
 enum { MAX_OPAQUE_SPAN = 1 << 20 };
 
 bool refuse(Lifter *lifter, const char *advice, const char *why) {
-  return !lifter->retry && decline(lifter->context, lifter->nest->loops.items[0], REASON_UNSUPPORTED,
-                                   advice, "%s", why);
+  return !lifter->retry && decline(lifter->context, lifter->nest->loops.items[0],
+                                   REASON_UNSUPPORTED, advice, "%s", why);
 }
 
 Expr *expr_of(Lifter *lifter, LLVMValueRef value) {
@@ -25,7 +25,7 @@ bool lift_as_affine(Lifter *lifter, LLVMValueRef value) {
   begin_evaluation(lifter);
   if (!evaluate(lifter, value, &affine) || affine.row_load)
     return false;
-  FOR_EACH(each, lifter->needs)
+  FOR_EACH (each, lifter->needs)
     if (!poly_is_invariant(each.poly))
       return false;
   if (!commit_needs(lifter, lifter->needs, NULL))
@@ -35,7 +35,8 @@ bool lift_as_affine(Lifter *lifter, LLVMValueRef value) {
   return true;
 }
 
-Node *add_statement(Lifter *lifter, const Place *place, Expr *target, Expr *value, LLVMValueRef at) {
+Node *add_statement(Lifter *lifter, const Place *place, Expr *target, Expr *value,
+                    LLVMValueRef at) {
   Node *statement = copy_header(lifter->nest, &place->node);
   statement->target = target;
   statement->value = value;
@@ -73,11 +74,11 @@ static Expr *new_access(Lifter *lifter, Array *array, LLVMValueRef instruction, 
   return expr_finish(access);
 }
 
-static Expr *affine_access(Lifter *lifter, Affine address, LLVMValueRef instruction, LLVMTypeRef type,
-                           unsigned alignment) {
+static Expr *affine_access(Lifter *lifter, Affine address, LLVMValueRef instruction,
+                           LLVMTypeRef type, unsigned alignment) {
   ArrayKind kind = address.row_load ? ARRAY_ROWS : ARRAY_FLAT;
   Array *array = NULL;
-  FOR_EACH(known, lifter->provisional)
+  FOR_EACH (known, lifter->provisional)
     if (known->kind == kind && known->base == address.base)
       array = known;
   array = array ? array : new_provisional(lifter, kind, address.base);
@@ -99,8 +100,9 @@ static Expr *opaque_access(Lifter *lifter, const Place *place, LLVMValueRef inst
   Affine base;
   int64_t scale, least, greatest;
   begin_evaluation(lifter);
-  if (LLVMIsAGetElementPtrInst(pointer) && evaluate_pointer_base(lifter, pointer, &base, &index, &scale) &&
-      !base.row_load && integer_bits(LLVMTypeOf(index)) <= 64 && poly_is_invariant(base.poly)) {
+  if (LLVMIsAGetElementPtrInst(pointer) &&
+      evaluate_pointer_base(lifter, pointer, &base, &index, &scale) && !base.row_load &&
+      integer_bits(LLVMTypeOf(index)) <= 64 && poly_is_invariant(base.poly)) {
     LoopxGetSignedRange(lifter->context->function, index, &least, &greatest);
     if (least >= -MAX_OPAQUE_SPAN && greatest <= MAX_OPAQUE_SPAN && scale <= MAX_OPAQUE_SPAN &&
         commit_needs(lifter, lifter->needs, &place->node)) {
@@ -139,7 +141,7 @@ static PieceList find_pieces(Lifter *lifter, const Place *place, LLVMValueRef po
       return (PieceList){0};
     bool possible = outcomes >> choices.count == 0;
     piece.place.node.constraints = LIST_COPY(lifter->arena, place->node.constraints);
-    FOR_EACH(constraint, choices.constraints) {
+    FOR_EACH (constraint, choices.constraints) {
       possible = possible && is_possible(lifter->nest, &piece.place.node, constraint);
       add_constraint(lifter->nest, &piece.place.node, constraint);
     }
@@ -167,8 +169,9 @@ static bool lift_access(Lifter *lifter, const Place *place, LLVMValueRef instruc
     Expr *access = pieces.count ? affine_access(lifter, pieces.items[i].address, instruction, type,
                                                 LLVMGetAlignment(instruction))
                                 : opaque_access(lifter, place, instruction);
-    Node *statement = add_statement(lifter, pieces.count ? &pieces.items[i].place : place,
-                                    is_store ? access : value, is_store ? value : access, instruction);
+    Node *statement =
+        add_statement(lifter, pieces.count ? &pieces.items[i].place : place,
+                      is_store ? access : value, is_store ? value : access, instruction);
     if (pieces.count == 1)
       map_put(lifter->arena, &lifter->statement_of, instruction, statement);
   }
@@ -190,12 +193,14 @@ static bool lift_fill(Lifter *lifter, const Place *place, LLVMValueRef call) {
       !evaluate(lifter, LLVMGetOperand(call, 0), &to) ||
       !(is_copy ? evaluate(lifter, LLVMGetOperand(call, 1), &from)
                 : get_constant(LLVMGetOperand(call, 1), &byte)) ||
-      !evaluate_exactly(lifter, LLVMGetOperand(call, 2), false, &length) || !poly_is_affine(length) ||
-      !commit_needs(lifter, lifter->needs, &place->node))
+      !evaluate_exactly(lifter, LLVMGetOperand(call, 2), false, &length) ||
+      !poly_is_affine(length) || !commit_needs(lifter, lifter->needs, &place->node))
     return refuse(lifter, NULL, "it fills or copies memory at places that cannot be described");
   int64_t size = greatest_common_divisor(8, poly_content(length));
-  size = greatest_common_divisor(size, greatest_common_divisor(poly_content(to.poly), poly_content(from.poly)));
-  LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(call, 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+  size = greatest_common_divisor(
+      size, greatest_common_divisor(poly_content(to.poly), poly_content(from.poly)));
+  LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
+      call, 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
   size = MIN(size, aligned ? (int64_t)LLVMGetEnumAttributeValue(aligned) : 1);
   Poly counter = POLY(iterator, nest, iterator);
   Poly count = POLY(divide, nest, length, POLY(constant, nest, size), &remainder);
@@ -207,9 +212,11 @@ static bool lift_fill(Lifter *lifter, const Place *place, LLVMValueRef call) {
   to.poly = POLY(add_scaled, nest, to.poly, counter, size);
   from.poly = POLY(add_scaled, nest, from.poly, counter, size);
   LLVMTypeRef type = LLVMIntTypeInContext(lifter->context->llvm, 8 * (unsigned)size);
-  Expr *value = is_copy ? affine_access(lifter, from, call, type, 1)
-                        : expr_value(nest, constant_of(type, (int64_t)((uint8_t)byte * (UINT64_MAX / 255))));
-  add_statement(lifter, &(Place){.node.parent = loop}, affine_access(lifter, to, call, type, 1), value, call);
+  Expr *value =
+      is_copy ? affine_access(lifter, from, call, type, 1)
+              : expr_value(nest, constant_of(type, (int64_t)((uint8_t)byte * (UINT64_MAX / 255))));
+  add_statement(lifter, &(Place){.node.parent = loop}, affine_access(lifter, to, call, type, 1),
+                value, call);
   return true;
 }
 
@@ -224,10 +231,10 @@ static bool is_among(const char *name, const char *const *names, unsigned count)
 
 /* Calls that can set errno to one value only may run in any order. */
 static bool note_errno_writer(Lifter *lifter, LLVMValueRef call) {
-  static const char *const one_error[] = {"sqrt", "exp", "exp2", "expm1", "cos", "acos", "cosh",
-                                          "sinh", "tanh", "atan", "erf", "erfc", "hypot", "cbrt"};
-  static const char *const two_errors[] = {"log", "log2", "log10", "log1p", "pow", "sin", "tan",
-                                           "asin", "atan2", "fmod"};
+  static const char *const one_error[] = {"sqrt", "exp",  "exp2", "expm1", "cos",  "acos",  "cosh",
+                                          "sinh", "tanh", "atan", "erf",   "erfc", "hypot", "cbrt"};
+  static const char *const two_errors[] = {"log", "log2", "log10", "log1p", "pow",
+                                           "sin", "tan",  "asin",  "atan2", "fmod"};
   size_t length;
   const char *known = LoopxGetLibraryCallName(lifter->context->function, call, &length);
   const char *name = known ? arena_format(lifter->arena, "%.*s", (int)length, known) : "";
@@ -259,12 +266,13 @@ static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef inst
   bool is_call = LLVMIsACallInst(instruction);
   bool is_pure = !LoopxMayReadMemory(instruction) && !LoopxMayWriteMemory(instruction) &&
                  LoopxAlwaysContinues(instruction);
-  if (is_call && (!LLVMIsAFunction(LLVMGetCalledValue(instruction)) ||
-                  LLVMGetNumOperandBundles(instruction) ||
-                  (intrinsic_of(instruction) && !is_widenable(instruction)) ||
-                  !(is_pure || note_errno_writer(lifter, instruction))))
+  if (is_call &&
+      (!LLVMIsAFunction(LLVMGetCalledValue(instruction)) || LLVMGetNumOperandBundles(instruction) ||
+       (intrinsic_of(instruction) && !is_widenable(instruction)) ||
+       !(is_pure || note_errno_writer(lifter, instruction))))
     return refuse_call(lifter, instruction);
-  bool supported = is_liftable_type(LLVMTypeOf(instruction)) && (is_call || is_widenable(instruction));
+  bool supported =
+      is_liftable_type(LLVMTypeOf(instruction)) && (is_call || is_widenable(instruction));
   ExprList operands = {0};
   for (unsigned i = 0; supported && i < count_inputs(instruction); i++) {
     LLVMValueRef operand = LLVMGetOperand(instruction, i);
@@ -295,11 +303,11 @@ static bool symbols_are_loaded(Lifter *lifter, const Expr *expr) {
   const Hoisted *hoisted = map_get(&lifter->hoisted_of, expr);
   if (hoisted)
     return hoisted->scheduled;
-  FOR_EACH(symbol, lifter->nest->symbols)
+  FOR_EACH (symbol, lifter->nest->symbols)
     if (poly_uses_symbol(expr->poly, (Symbol)(symbol_index + 1)) &&
         !symbols_are_loaded(lifter, symbol.value))
       return false;
-  FOR_EACH(operand, expr->operands)
+  FOR_EACH (operand, expr->operands)
     if (!symbols_are_loaded(lifter, operand))
       return false;
   return true;
@@ -312,14 +320,17 @@ static void schedule_hoisted(Lifter *lifter, const Place *place, LLVMValueRef in
   LLVMValueRef entry = LLVMGetBasicBlockTerminator(LoopxGetLoopPreheader(nest->loops.items[0]));
   LLVMValueRef pointer = LLVMIsALoadInst(instruction) ? access_pointer(instruction) : NULL;
   if (!pointer || is_in_region(lifter, pointer) ||
-      !LoopxIsDereferenceable(lifter->context->function, pointer, size_of(nest, hoisted->expr->type), entry)) {
+      !LoopxIsDereferenceable(lifter->context->function, pointer,
+                              size_of(nest, hoisted->expr->type), entry)) {
     bool safe = !place->uncertain && !lifter->may_not_reach && !follows_store(lifter, instruction);
     Expr *zero = expr_value(nest, constant_of(index_type(nest), 0));
-    FOR_EACH(constraint, place->first_trip) {
+    FOR_EACH (constraint, place->first_trip) {
       Expr *room = expr_poly(nest, index_type(nest), NULL, constraint);
-      safe = safe && static_bound(nest, constraint, GREATEST) >= 0 && symbols_are_loaded(lifter, room);
+      safe =
+          safe && static_bound(nest, constraint, GREATEST) >= 0 && symbols_are_loaded(lifter, room);
       if (safe && static_bound(nest, constraint, LEAST) < 0)
-        LIST_PUSH(nest->arena, nest->steps, (GuardStep){expr_compare(nest, LLVMIntSGE, room, zero), NULL});
+        LIST_PUSH(nest->arena, nest->steps,
+                  (GuardStep){expr_compare(nest, LLVMIntSGE, room, zero), NULL});
     }
     if (!safe) {
       rule_out(lifter, instruction);
@@ -329,7 +340,7 @@ static void schedule_hoisted(Lifter *lifter, const Place *place, LLVMValueRef in
   hoisted->scheduled = true;
   hoisted->expr->value = instruction;
   for (unsigned i = 0; i < hoisted->expr->operands.count; i++)
- hoisted->expr->operands.items[i] = invariant_of(lifter, LLVMGetOperand(instruction, i));
+    hoisted->expr->operands.items[i] = invariant_of(lifter, LLVMGetOperand(instruction, i));
   LIST_PUSH(nest->arena, nest->steps, (GuardStep){NULL, hoisted->expr});
   if (hoisted->known)
     LIST_PUSH(nest->arena, nest->steps,
@@ -345,14 +356,16 @@ static void note_stores_before(Lifter *lifter, LLVMValueRef instruction) {
 }
 
 bool lift_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
-  if (is_intrinsic(instruction, "llvm.lifetime.start") || is_intrinsic(instruction, "llvm.lifetime.end"))
+  if (is_intrinsic(instruction, "llvm.lifetime.start") ||
+      is_intrinsic(instruction, "llvm.lifetime.end"))
     return refuse(lifter, "declare it outside the loop", "it declares a local array");
   if (is_annotation(instruction))
     return true;
   if (lifter->statements > MAX_NEST_STATEMENTS)
     return decline(lifter->context, lifter->nest->loops.items[0], REASON_LIMIT, NULL,
                    "the nest is past the limit of %d loads and stores", MAX_NEST_STATEMENTS);
-  for (unsigned i = lifter->writers_passed; LoopxMayWriteMemory(instruction) && i < lifter->writers.count; i++)
+  for (unsigned i = lifter->writers_passed;
+       LoopxMayWriteMemory(instruction) && i < lifter->writers.count; i++)
     if (lifter->writers.items[i] == instruction)
       lifter->writers_passed = i + 1;
   begin_evaluation(lifter);

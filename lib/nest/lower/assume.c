@@ -7,11 +7,12 @@
 /* No term may exceed this, so that no sum of them wraps. */
 #define MAX_TERM (INT64_C(1) << 56)
 
-enum {  ITERATIONS_PER_ROW_STEP = 16 };
+enum { ITERATIONS_PER_ROW_STEP = 16 };
 
 static bool needs_hoisted(const Nest *nest, const Expr *expr, Poly poly) {
-  FOR_EACH(symbol, nest->symbols)
-    if (poly_uses_symbol(poly, (Symbol)(symbol_index + 1)) && needs_hoisted(nest, symbol.value, symbol.value->poly))
+  FOR_EACH (symbol, nest->symbols)
+    if (poly_uses_symbol(poly, (Symbol)(symbol_index + 1)) &&
+        needs_hoisted(nest, symbol.value, symbol.value->poly))
       return true;
   for (unsigned i = 0; expr && i < expr->operands.count; i++)
     if (needs_hoisted(nest, expr->operands.items[i], expr->operands.items[i]->poly))
@@ -23,7 +24,8 @@ static void require_constraint(Lowering *lowering, Guard *guard, Poly constraint
   int64_t constant = poly_factor(constraint, 0);
   if (static_bound(lowering->nest, constraint, LEAST) < 0)
     guard_require(guard, LLVMBuildICmp(lowering->builder, LLVMIntSGE,
-                                       lower_index(lowering, POLY(plus, lowering->nest, constraint, -constant)),
+                                       lower_index(lowering, POLY(plus, lowering->nest, constraint,
+                                                                  -constant)),
                                        constant_i64(lowering->context, -constant), ""));
 }
 
@@ -45,10 +47,12 @@ static void require_small(Lowering *lowering, Guard *guard, Term term) {
     LLVMValueRef factor = lower_index(lowering, POLY(symbol, nest, (Symbol)rest));
     if (product && may_wrap) {
       LLVMTypeRef fields[] = {index_type(nest), LLVMInt1TypeInContext(lowering->context->llvm)};
-      LLVMValueRef checked = LoopxBuildIntrinsic(builder, intrinsic_named("llvm.smul.with.overflow"),
-                                                 LLVMStructTypeInContext(lowering->context->llvm, fields, 2, false),
-                                                 (LLVMValueRef[]){product, factor}, 2);
-      guard_require(guard, LLVMBuildNot(builder, LLVMBuildExtractValue(builder, checked, 1, ""), ""));
+      LLVMValueRef checked =
+          LoopxBuildIntrinsic(builder, intrinsic_named("llvm.smul.with.overflow"),
+                              LLVMStructTypeInContext(lowering->context->llvm, fields, 2, false),
+                              (LLVMValueRef[]){product, factor}, 2);
+      guard_require(guard,
+                    LLVMBuildNot(builder, LLVMBuildExtractValue(builder, checked, 1, ""), ""));
     }
     product = product ? LLVMBuildMul(builder, product, factor, "") : factor;
   }
@@ -56,14 +60,15 @@ static void require_small(Lowering *lowering, Guard *guard, Term term) {
   while (limit > MAX_TERM / term.coefficient)
     limit /= 2;
   product = LLVMBuildAdd(builder, product, constant_i64(lowering->context, limit), "");
-  guard_require(guard, LLVMBuildICmp(builder, LLVMIntULT, product, constant_i64(lowering->context, 2 * limit), ""));
+  guard_require(guard, LLVMBuildICmp(builder, LLVMIntULT, product,
+                                     constant_i64(lowering->context, 2 * limit), ""));
 }
 
 static void require_magnitudes(Lowering *lowering, Guard *guard) {
   Nest *nest = lowering->nest;
   LIST(Term) largest = {0};
-  FOR_EACH(poly, nest->magnitudes) {
-    FOR_EACH(term, poly) {
+  FOR_EACH (poly, nest->magnitudes) {
+    FOR_EACH (term, poly) {
       if (is_within(nest, (Poly){&term, 1}, (double)MAX_TERM))
         continue;
       unsigned i = 0;
@@ -74,15 +79,18 @@ static void require_magnitudes(Lowering *lowering, Guard *guard) {
       largest.items[i].coefficient = MAX(largest.items[i].coefficient, llabs(term.coefficient));
     }
   }
-  FOR_EACH(term, largest)
+  FOR_EACH (term, largest)
     require_small(lowering, guard, term);
 }
 
 static LLVMValueRef lower_extreme(Lowering *lowering, PolyList polys, Side side) {
   LLVMValueRef extreme = NULL;
-  FOR_EACH(poly, polys) {
+  FOR_EACH (poly, polys) {
     LLVMValueRef value = lower_index(lowering, poly);
-    extreme = extreme ? build_binary_intrinsic(lowering->context, side == LEAST ? "llvm.smin" : "llvm.smax", extreme, value) : value;
+    extreme =
+        extreme ? build_binary_intrinsic(lowering->context,
+                                         side == LEAST ? "llvm.smin" : "llvm.smax", extreme, value)
+                : value;
   }
   return extreme;
 }
@@ -99,7 +107,8 @@ static Rows lower_ranges(Lowering *lowering, const Array *array) {
     return rows;
   }
   LLVMValueRef first = lower_extreme(lowering, array->table.lows, LEAST);
-  LLVMValueRef span = LLVMBuildSub(builder, lower_extreme(lowering, array->table.highs, GREATEST), first, "");
+  LLVMValueRef span =
+      LLVMBuildSub(builder, lower_extreme(lowering, array->table.highs, GREATEST), first, "");
   rows.stride = MAX(array->table_stride, 1);
   rows.table = build_offset(lowering->context, base, first);
   span = LLVMBuildAdd(builder, span, constant_i64(lowering->context, rows.stride - 1), "");
@@ -112,7 +121,7 @@ static LLVMValueRef lower_row_budget(Lowering *lowering, const Rows *a, const Ro
   Nest *nest = lowering->nest;
   LLVMBuilderRef builder = lowering->builder;
   LLVMValueRef work = constant_i64(lowering->context, 1);
-  FOR_EACH(trips, nest->deepest_trips)
+  FOR_EACH (trips, nest->deepest_trips)
     work = LLVMBuildMul(builder, work, lower_index(lowering, trips), "");
   work = LLVMBuildUDiv(builder, work, constant_i64(lowering->context, ITERATIONS_PER_ROW_STEP), "");
   LLVMValueRef rows = LLVMBuildAdd(builder, a->count, b->count, "");
@@ -122,7 +131,7 @@ static LLVMValueRef lower_row_budget(Lowering *lowering, const Rows *a, const Ro
 static void require_disjoint(Lowering *lowering, Guard *guard) {
   Nest *nest = lowering->nest;
   Rows ranges[MAX_ARRAYS] = {{0}};
-  FOR_EACH(pair, nest->disjoint) {
+  FOR_EACH (pair, nest->disjoint) {
     const Array *both[] = {pair.a, pair.b};
     for (unsigned i = 0; i < 2; i++)
       if (!ranges[both[i]->number].low)
@@ -130,29 +139,35 @@ static void require_disjoint(Lowering *lowering, Guard *guard) {
     const Rows *a = &ranges[pair.a->number], *b = &ranges[pair.b->number];
     if (a->table || b->table)
       continue;
-    LLVMValueRef apart = build_disjoint(lowering->context, (ByteRange){a->low, a->high}, (ByteRange){b->low, b->high});
+    LLVMValueRef apart = build_disjoint(lowering->context, (ByteRange){a->low, a->high},
+                                        (ByteRange){b->low, b->high});
     if (pair.a->twin && pair.a->twin == pair.b->twin) {
-      LLVMValueRef same = LLVMBuildICmp(lowering->builder, LLVMIntEQ, lower_expr(lowering, pair.a->base),
-                                        lower_expr(lowering, pair.b->base), "");
+      LLVMValueRef same =
+          LLVMBuildICmp(lowering->builder, LLVMIntEQ, lower_expr(lowering, pair.a->base),
+                        lower_expr(lowering, pair.b->base), "");
       apart = LLVMBuildOr(lowering->builder, apart, same, "");
     }
     guard_require(guard, apart);
   }
-  FOR_EACH(pair, nest->disjoint) {
+  FOR_EACH (pair, nest->disjoint) {
     const Rows *a = &ranges[pair.a->number], *b = &ranges[pair.b->number];
     if (a->table || b->table)
-      require_disjoint_rows(guard, a, b, a->table && b->table ? lower_row_budget(lowering, a, b) : NULL);
+      require_disjoint_rows(guard, a, b,
+                            a->table && b->table ? lower_row_budget(lowering, a, b) : NULL);
   }
 }
 
 GuardValues *require_assumptions(Nest *nest, Guard *guard) {
-  Lowering lowering = {.nest = nest, .context = nest->context, .builder = nest->context->builder,
-                       .guarded = NEW(nest->arena, GuardValues), .in_guard = true};
-  FOR_EACH(constraint, nest->worthwhile)
+  Lowering lowering = {.nest = nest,
+                       .context = nest->context,
+                       .builder = nest->context->builder,
+                       .guarded = NEW(nest->arena, GuardValues),
+                       .in_guard = true};
+  FOR_EACH (constraint, nest->worthwhile)
     if (!needs_hoisted(nest, NULL, constraint))
       require_constraint(&lowering, guard, constraint);
   guard_stage(guard);
-  FOR_EACH(step, nest->steps) {
+  FOR_EACH (step, nest->steps) {
     if (step.condition) {
       guard_require(guard, lower_expr(&lowering, step.condition));
     } else {
@@ -160,14 +175,14 @@ GuardValues *require_assumptions(Nest *nest, Guard *guard) {
       lower_expr(&lowering, step.hoisted);
     }
   }
-  FOR_EACH(constraint, nest->worthwhile)
+  FOR_EACH (constraint, nest->worthwhile)
     if (needs_hoisted(nest, NULL, constraint))
       require_constraint(&lowering, guard, constraint);
   guard_stage(guard);
   for (unsigned symbol = 1; symbol <= nest->symbols.count; symbol++)
- lower_index(&lowering, POLY(symbol, nest, (Symbol)symbol));
+    lower_index(&lowering, POLY(symbol, nest, (Symbol)symbol));
   require_magnitudes(&lowering, guard);
-  FOR_EACH(constraint, nest->assumptions)
+  FOR_EACH (constraint, nest->assumptions)
     require_constraint(&lowering, guard, constraint);
   require_disjoint(&lowering, guard);
   return lowering.guarded;
@@ -175,7 +190,7 @@ GuardValues *require_assumptions(Nest *nest, Guard *guard) {
 
 double guard_cycles(const Nest *nest) {
   double cycles = 2 + nest->steps.count + nest->assumptions.count + nest->magnitudes.count / 2.0;
-  FOR_EACH(pair, nest->disjoint)
+  FOR_EACH (pair, nest->disjoint)
     cycles += pair.a->kind == ARRAY_ROWS || pair.b->kind == ARRAY_ROWS ? 100 : 2.5;
   return cycles;
 }

@@ -1,7 +1,6 @@
 /* Lowers loops and statements, and joins the result to the function. */
 #include "nest/lower.h"
 
-
 #include "nest/dependence.h"
 #include "nest/edit.h"
 #include "nest/lower/lowering.h"
@@ -23,28 +22,33 @@ static bool needs_lifetime(const Lowering *lowering, const Array *local) {
 
 /* Lifetimes let the buffers of different loops share stack. */
 static void lower_body(Lowering *lowering, const Node *node) {
-  ReferenceList references = node->locals.count ? references_under(lowering->nest, (Node *)node) : (ReferenceList){0};
+  ReferenceList references =
+      node->locals.count ? references_under(lowering->nest, (Node *)node) : (ReferenceList){0};
   ValueList living = {0};
-  FOR_EACH(local, node->locals) {
+  FOR_EACH (local, node->locals) {
     if (!uses_array(references, local))
       continue;
     LLVMTypeRef type = local->type;
     if (local->rank)
-      type = LLVMArrayType2(integer_bits(type) == 1 ? LLVMInt8TypeInContext(lowering->context->llvm) : type, local->elements);
+      type = LLVMArrayType2(integer_bits(type) == 1 ? LLVMInt8TypeInContext(lowering->context->llvm)
+                                                    : type,
+                            local->elements);
     else if (node->mode == LOOP_VECTOR)
       type = LLVMVectorType(type, node->lanes);
     /* A value from an earlier iteration would otherwise be carried round the loop. */
-    LLVMValueRef slot = build_variable(lowering->context, type, local->rank ? NULL : LLVMGetUndef(type));
+    LLVMValueRef slot =
+        build_variable(lowering->context, type, local->rank ? NULL : LLVMGetUndef(type));
     map_put(lowering->nest->arena, &lowering->slots, local, slot);
     if (!needs_lifetime(lowering, local))
       continue;
-    LLVMSetAlignment(slot, MAX(lowering->nest->target.vector_bytes, local->rank ? 16 : LLVMGetAlignment(slot)));
+    LLVMSetAlignment(
+        slot, MAX(lowering->nest->target.vector_bytes, local->rank ? 16 : LLVMGetAlignment(slot)));
     LoopxBuildLifetime(lowering->builder, slot, true);
     LIST_PUSH(lowering->nest->arena, living, slot);
   }
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     lower_node(lowering, child);
-  FOR_EACH(slot, living)
+  FOR_EACH (slot, living)
     LoopxBuildLifetime(lowering->builder, slot, false);
 }
 
@@ -53,27 +57,34 @@ static LLVMValueRef lower_constraint(Lowering *lowering, Poly constraint) {
   Nest *nest = lowering->nest;
   Poly bound = bind_positions(lowering, constraint);
   const Node *vector = lowering->vector ? lowering->vector->loop : NULL;
-  int64_t step = vector ? poly_factor(bound, vector->iterator) : 0, span = step * (vector ? vector->lanes - 1 : 0);
+  int64_t step = vector ? poly_factor(bound, vector->iterator) : 0,
+          span = step * (vector ? vector->lanes - 1 : 0);
   if (step)
     bound = POLY(substitute, nest, bound, vector->iterator, (Poly){0});
   if (poly_is_constant(bound) && poly_factor(bound, 0) + MIN(span, 0) >= 0)
     return NULL;
   LLVMValueRef first = lower_index(lowering, constraint);
   if (!step)
-    return LLVMBuildICmp(lowering->builder, LLVMIntSGE, first, constant_i64(lowering->context, 0), "");
+    return LLVMBuildICmp(lowering->builder, LLVMIntSGE, first, constant_i64(lowering->context, 0),
+                         "");
   /* Clamped, the comparison fits lanes as narrow as the data's. */
-  unsigned bits = llabs(span) < 64 ? MIN(MAX(8 * nest->target.vector_bytes / vector->lanes, 8), 64) : 64;
+  unsigned bits =
+      llabs(span) < 64 ? MIN(MAX(8 * nest->target.vector_bytes / vector->lanes, 8), 64) : 64;
   LLVMTypeRef type = LLVMIntTypeInContext(lowering->context->llvm, bits);
   if (bits < 64) {
-    first = build_binary_intrinsic(lowering->context, "llvm.smin", first, constant_i64(lowering->context, llabs(span)));
-    first = build_binary_intrinsic(lowering->context, "llvm.smax", first, constant_i64(lowering->context, -llabs(span) - 1));
+    first = build_binary_intrinsic(lowering->context, "llvm.smin", first,
+                                   constant_i64(lowering->context, llabs(span)));
+    first = build_binary_intrinsic(lowering->context, "llvm.smax", first,
+                                   constant_i64(lowering->context, -llabs(span) - 1));
     first = LLVMBuildTrunc(lowering->builder, first, type, "");
   }
-  return LLVMBuildICmp(lowering->builder, LLVMIntSGE, build_splat(lowering->context, first, vector->lanes),
+  return LLVMBuildICmp(lowering->builder, LLVMIntSGE,
+                       build_splat(lowering->context, first, vector->lanes),
                        build_lane_numbers(type, vector->lanes, -step), "");
 }
 
-static void add_condition(Lowering *lowering, LLVMValueRef condition, LLVMValueRef *scalar, LLVMValueRef *mask) {
+static void add_condition(Lowering *lowering, LLVMValueRef condition, LLVMValueRef *scalar,
+                          LLVMValueRef *mask) {
   LLVMValueRef *kind = condition && lane_count(LLVMTypeOf(condition)) ? mask : scalar;
   *kind = build_both(lowering, *kind, condition);
 }
@@ -85,7 +96,8 @@ typedef struct {
 } Arm;
 
 static Arm open_arm(Lowering *lowering, LLVMValueRef condition) {
-  return (Arm){condition ? begin_if(lowering->context, condition, ODDS_UNKNOWN) : (Branch){0}, lowering->known.count};
+  return (Arm){condition ? begin_if(lowering->context, condition, ODDS_UNKNOWN) : (Branch){0},
+               lowering->known.count};
 }
 
 static void close_arm(Lowering *lowering, const Arm *arm) {
@@ -95,11 +107,12 @@ static void close_arm(Lowering *lowering, const Arm *arm) {
   lowering->known.count = MIN(lowering->known.count, arm->known);
 }
 
-/* A load, division or call that is the same for all lanes runs once, and so only if some lane does. */
+/* A load, division or call that is the same for all lanes runs once, and so only if some lane does.
+ */
 static bool needs_a_lane(Lowering *lowering, const Node *statement) {
   ExprSet set = {0};
   collect_node_exprs(lowering->nest, statement, &set);
-  FOR_EACH(expr, set.exprs)
+  FOR_EACH (expr, set.exprs)
     if (expr->may_trap && (expr->kind != EXPR_ACCESS || expr->array->kind != ARRAY_FLAT
                                ? expr->array || expr->opcode == LLVMCall || division_may_trap(expr)
                                : !access_uses(expr, lowering->vector->loop->iterator)))
@@ -112,7 +125,9 @@ static void lower_statement(Lowering *lowering, const Node *statement, LLVMValue
   lowering->mask = build_both(lowering, lowering->loop_mask, mask);
   if (mask)
     lowering->mask = LLVMBuildFreeze(lowering->builder, lowering->mask, "");
-  Arm arm = open_arm(lowering, mask && needs_a_lane(lowering, statement) ? build_any(lowering->context, lowering->mask) : NULL);
+  Arm arm = open_arm(lowering, mask && needs_a_lane(lowering, statement)
+                                   ? build_any(lowering->context, lowering->mask)
+                                   : NULL);
   lower_store(lowering, statement->target, evaluate(lowering, statement->value));
   close_arm(lowering, &arm);
   lowering->mask = NULL;
@@ -121,7 +136,7 @@ static void lower_statement(Lowering *lowering, const Node *statement, LLVMValue
 static LLVMValueRef lower_bound(Lowering *lowering, const Node *loop, int side) {
   Nest *nest = lowering->nest;
   LLVMValueRef tightest = NULL;
-  FOR_EACH(constraint, loop->constraints) {
+  FOR_EACH (constraint, loop->constraints) {
     int64_t factor = poly_factor(constraint, loop->iterator) * side;
     if (factor <= 0)
       continue;
@@ -129,13 +144,17 @@ static LLVMValueRef lower_bound(Lowering *lowering, const Node *loop, int side) 
     Poly rest = POLY(substitute, nest, constraint, loop->iterator, (Poly){0});
     LLVMValueRef bound = lower_index(lowering, factor == 1 ? POLY(scale, nest, rest, -side) : rest);
     if (factor > 1) {
-      LLVMValueRef sign = LLVMBuildAShr(lowering->builder, bound, constant_i64(lowering->context, 63), "");
+      LLVMValueRef sign =
+          LLVMBuildAShr(lowering->builder, bound, constant_i64(lowering->context, 63), "");
       bound = LLVMBuildUDiv(lowering->builder, LLVMBuildXor(lowering->builder, bound, sign, ""),
                             constant_i64(lowering->context, factor), "");
       bound = LLVMBuildXor(lowering->builder, bound, sign, "");
       bound = side > 0 ? LLVMBuildNeg(lowering->builder, bound, "") : bound;
     }
-    tightest = tightest ? build_binary_intrinsic(lowering->context, side > 0 ? "llvm.smax" : "llvm.smin", tightest, bound) : bound;
+    tightest = tightest
+                   ? build_binary_intrinsic(lowering->context, side > 0 ? "llvm.smax" : "llvm.smin",
+                                            tightest, bound)
+                   : bound;
   }
   return tightest;
 }
@@ -156,7 +175,8 @@ static void lower_sequential(Lowering *lowering, const Node *loop) {
   }
   forget_all(lowering);
   unsigned known = lowering->known.count;
-  CountedLoop counted = begin_counted_loop(context, first, lower_bound(lowering, loop, -1), loop->step);
+  CountedLoop counted =
+      begin_counted_loop(context, first, lower_bound(lowering, loop, -1), loop->step);
   Frame frame = {lowering->frame, loop, counted.counter, 0};
   lowering->frame = &frame;
   lower_body(lowering, loop);
@@ -164,7 +184,9 @@ static void lower_sequential(Lowering *lowering, const Node *loop) {
   lowering->known.count = known;
   LLVMSetCurrentDebugLocation2(lowering->builder, loop->location);
   if (loop->chained)
-    build_set(context, stopped, LLVMBuildNSWAdd(lowering->builder, counted.counter, constant_i64(context, loop->step), ""));
+    build_set(
+        context, stopped,
+        LLVMBuildNSWAdd(lowering->builder, counted.counter, constant_i64(context, loop->step), ""));
   LLVMValueRef latch = end_counted_loop(context, &counted);
   bool is_left_over = false;
   for (const Node *each = loop; each; each = each->parent)
@@ -179,7 +201,7 @@ static void lower_sequential(Lowering *lowering, const Node *loop) {
 static LLVMValueRef lower_has_lanes(Lowering *lowering, const Node *loop) {
   PolyList conditions = project_out(lowering->nest, loop->constraints, loop->iterator);
   LLVMValueRef all = NULL;
-  FOR_EACH(condition, conditions)
+  FOR_EACH (condition, conditions)
     if (!is_implied(lowering->nest, loop->parent, condition))
       all = build_both(lowering, all, lower_constraint(lowering, condition));
   return all;
@@ -187,15 +209,17 @@ static LLVMValueRef lower_has_lanes(Lowering *lowering, const Node *loop) {
 
 static void lower_copies(Lowering *lowering, const Node *loop) {
   bool is_vector = loop->mode == LOOP_VECTOR;
-  Arm whole = open_arm(lowering, is_vector && !is_whole(loop) ? lower_has_lanes(lowering, loop) : NULL);
+  Arm whole =
+      open_arm(lowering, is_vector && !is_whole(loop) ? lower_has_lanes(lowering, loop) : NULL);
   Frame frame = {lowering->frame, loop, NULL, 0};
   lowering->frame = &frame;
   lowering->vector = is_vector ? &frame : NULL;
   for (; frame.position < loop->extent; frame.position += is_vector ? loop->lanes : 1) {
     LLVMValueRef condition = NULL;
-    FOR_EACH(constraint, loop->constraints)
+    FOR_EACH (constraint, loop->constraints)
       if (poly_uses(constraint, loop->iterator))
-        add_condition(lowering, lower_constraint(lowering, constraint), &condition, &lowering->loop_mask);
+        add_condition(lowering, lower_constraint(lowering, constraint), &condition,
+                      &lowering->loop_mask);
     Arm arm = open_arm(lowering, condition);
     lower_body(lowering, loop);
     close_arm(lowering, &arm);
@@ -209,12 +233,15 @@ static void lower_copies(Lowering *lowering, const Node *loop) {
 static void lower_node(Lowering *lowering, const Node *node) {
   LLVMSetCurrentDebugLocation2(lowering->builder, node->location);
   LLVMValueRef condition = NULL, mask = NULL;
-  FOR_EACH(constraint, node->constraints)
+  FOR_EACH (constraint, node->constraints)
     if (!is_loop(node) || !poly_uses(constraint, node->iterator))
       add_condition(lowering, lower_constraint(lowering, constraint), &condition, &mask);
   if (node->predicate) {
     LLVMValueRef predicate = evaluate(lowering, node->predicate);
-    add_condition(lowering, lane_count(LLVMTypeOf(predicate)) ? predicate : LLVMBuildFreeze(lowering->builder, predicate, ""),
+    add_condition(lowering,
+                  lane_count(LLVMTypeOf(predicate))
+                      ? predicate
+                      : LLVMBuildFreeze(lowering->builder, predicate, ""),
                   &condition, &mask);
   }
   if (condition && LLVMIsNull(condition))
@@ -243,7 +270,7 @@ static LLVMValueRef route_through_variable(Nest *nest, LLVMValueRef value) {
     LIST_PUSH(nest->arena, users, LLVMGetUser(use));
   build_before(context, first_after_phis(LLVMGetNextInstruction(value)));
   LLVMValueRef variable = build_variable(context, LLVMTypeOf(value), value);
-  FOR_EACH(user, users) {
+  FOR_EACH (user, users) {
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++) {
       if (LLVMGetOperand(user, i) != value)
         continue;
@@ -261,7 +288,7 @@ static LLVMValueRef route_through_variable(Nest *nest, LLVMValueRef value) {
 void lower_nest(Nest *nest) {
   Context *context = nest->context;
   BlockList latches = {0};
-  FOR_EACH(block, nest->blocks) {
+  FOR_EACH (block, nest->blocks) {
     LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
     if (loop && LoopxGetLoopHeader(loop) == block)
       LIST_PUSH(nest->arena, latches, LoopxGetLoopLatch(loop));
@@ -270,16 +297,17 @@ void lower_nest(Nest *nest) {
   Lowering lowering = {.nest = nest, .context = context, .builder = context->builder};
   lowering.guarded = require_assumptions(nest, &guard);
   guard_enter(&guard);
-  FOR_EACH(latch, latches)
+  FOR_EACH (latch, latches)
     mark_done(LLVMGetBasicBlockTerminator(latch));
   declare_scopes(&lowering);
   lower_body(&lowering, nest->root);
   ValueList results = {0};
-  FOR_EACH(live_out, nest->live_outs)
+  FOR_EACH (live_out, nest->live_outs)
     LIST_PUSH(nest->arena, results, evaluate(&lowering, live_out.value));
   LLVMValueRef leave =
-      LLVMBuildBr(context->builder, LoopxSplitBlockBefore(first_after_phis(LLVMGetFirstInstruction(nest->exit))));
-  FOR_EACH(live_out, nest->live_outs) {
+      LLVMBuildBr(context->builder,
+                  LoopxSplitBlockBefore(first_after_phis(LLVMGetFirstInstruction(nest->exit))));
+  FOR_EACH (live_out, nest->live_outs) {
     LLVMValueRef variable = route_through_variable(nest, live_out.instruction);
     build_before(context, leave);
     build_set(context, variable, results.items[live_out_index]);
@@ -290,7 +318,7 @@ static double size_under(Nest *nest, const Node *node) {
   ExprSet set = {0};
   collect_node_exprs(nest, node, &set);
   double size = set.exprs.count + (node->target != NULL);
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     size += size_under(nest, child);
   if (node->mode == LOOP_SEQUENTIAL)
     return size + (is_loop(node) ? INSTRUCTIONS_PER_LOOP : 0);

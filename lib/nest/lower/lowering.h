@@ -29,7 +29,7 @@ typedef struct {
 enum { MAX_TRANSPOSE_DEPTH = 8 };
 typedef struct {
   const Expr *access;
-  
+
   int64_t lane_zero;
   LLVMValueRef values[MAX_TRANSPOSE_DEPTH];
 } Waiting;

@@ -55,16 +55,18 @@ static void annotate(void *data, LLVMValueRef instruction) {
   for (unsigned i = 0; !each->stored && i < lowering->known.count; i++)
     if (may_share_memory(lowering->nest, lowering->known.items[i].array, array))
       lowering->known.items[i].unread_store = NULL;
-  LLVMSetMetadata(instruction, metadata_kind(lowering, "alias.scope"), scope_list(lowering, &lowering->scopes[array->number], 1));
+  LLVMSetMetadata(instruction, metadata_kind(lowering, "alias.scope"),
+                  scope_list(lowering, &lowering->scopes[array->number], 1));
   if (!each->stored)
     return;
   Nest *nest = lowering->nest;
   LLVMMetadataRef others[MAX_ARRAYS + 1] = {lowering->scopes[nest->arrays.count]};
   unsigned count = 1;
-  FOR_EACH(other, nest->arrays)
+  FOR_EACH (other, nest->arrays)
     if (!may_share_memory(nest, array, other))
       others[count++] = lowering->scopes[other->number];
-  LLVMSetMetadata(instruction, metadata_kind(lowering, "noalias"), scope_list(lowering, others, count));
+  LLVMSetMetadata(instruction, metadata_kind(lowering, "noalias"),
+                  scope_list(lowering, others, count));
 }
 
 static Iterator vector_iterator(const Lowering *lowering) {
@@ -90,11 +92,14 @@ static Known describe(Lowering *lowering, const Expr *access) {
 static Known *recall(const Lowering *lowering, const Known *wanted) {
   unsigned count = lowering->known.count;
   for (unsigned i = count; i-- > (count > MAX_KNOWN_SEARCH ? count - MAX_KNOWN_SEARCH : 0);) {
-    Known *known = &lowering->known.items[i]; if (!known->stale && known->array == wanted->array && known->type == wanted->type &&
+    Known *known = &lowering->known.items[i];
+    if (!known->stale && known->array == wanted->array && known->type == wanted->type &&
         known->vector == wanted->vector && (!known->mask || known->mask == wanted->mask) &&
         (!known->vector || lane_count(LLVMTypeOf(known->value)) == lowering->vector->loop->lanes) &&
         poly_equal(known->offset, wanted->offset) && poly_equal(known->row, wanted->row))
-      return known; } return NULL;
+      return known;
+  }
+  return NULL;
 }
 
 static LLVMValueRef remember(Lowering *lowering, Known known, LLVMValueRef value) {
@@ -122,14 +127,19 @@ static bool are_apart(Lowering *lowering, const Known *a, const Known *b) {
 static void forget_overwritten(Lowering *lowering, const Known *stored) {
   for (unsigned i = 0; i < lowering->known.count; i++) {
     Known *known = &lowering->known.items[i];
-    known->stale = known->stale || (known->type && may_share_memory(lowering->nest, known->array, stored->array) &&
-                                    !are_apart(lowering, known, stored));
+    known->stale = known->stale ||
+                   (known->type && may_share_memory(lowering->nest, known->array, stored->array) &&
+                    !are_apart(lowering, known, stored));
   }
 }
 
 static LLVMValueRef lower_row(Lowering *lowering, const Array *array, Poly row, bool share) {
   Known known = {.array = array, .row = bind_positions(lowering, row)};
-  const Known *earlier = recall(lowering, &known); if (earlier) return earlier->value; LLVMValueRef pointer = build_offset(lowering->context, lower_expr(lowering, array->base), lower_index(lowering, row));
+  const Known *earlier = recall(lowering, &known);
+  if (earlier)
+    return earlier->value;
+  LLVMValueRef pointer = build_offset(lowering->context, lower_expr(lowering, array->base),
+                                      lower_index(lowering, row));
   pointer = LLVMBuildLoad2(lowering->builder, LLVMTypeOf(pointer), pointer, "row");
   LLVMSetAlignment(pointer, 1);
   LLVMSetMetadata(pointer, metadata_kind(lowering, "alias.scope"),
@@ -140,19 +150,23 @@ static LLVMValueRef lower_row(Lowering *lowering, const Array *array, Poly row, 
 static LLVMValueRef lane_address(Lowering *lowering, const Expr *access, unsigned lane) {
   Nest *nest = lowering->nest;
   const Array *array = access->array;
-  Poly offset = access_offset(nest, access), row = array->kind == ARRAY_ROWS ? access->subscripts[0] : (Poly){0};
+  Poly offset = access_offset(nest, access),
+       row = array->kind == ARRAY_ROWS ? access->subscripts[0] : (Poly){0};
   if (lowering->vector) {
-    offset = POLY(substitute, nest, offset, vector_iterator(lowering), POLY(constant, nest, lowering->vector->position + lane));
-    row = POLY(substitute, nest, row, vector_iterator(lowering), POLY(constant, nest, lowering->vector->position + lane));
+    offset = POLY(substitute, nest, offset, vector_iterator(lowering),
+                  POLY(constant, nest, lowering->vector->position + lane));
+    row = POLY(substitute, nest, row, vector_iterator(lowering),
+               POLY(constant, nest, lowering->vector->position + lane));
   }
   LLVMValueRef base = array->kind == ARRAY_TEMPORARY ? map_get(&lowering->slots, array)
-                      : array->kind == ARRAY_ROWS    ? lower_row(lowering, array, row, !lowering->mask)
-                                                     : lower_expr(lowering, array->base);
+                      : array->kind == ARRAY_ROWS ? lower_row(lowering, array, row, !lowering->mask)
+                                                  : lower_expr(lowering, array->base);
   offset = bind_positions(lowering, offset);
   Poly varying = POLY(plus, nest, offset, -poly_factor(offset, 0));
   if (varying.count)
     base = build_offset(lowering->context, base, lower_index(lowering, varying));
-  return build_offset(lowering->context, base, constant_i64(lowering->context, poly_factor(offset, 0)));
+  return build_offset(lowering->context, base,
+                      constant_i64(lowering->context, poly_factor(offset, 0)));
 }
 
 static LLVMValueRef access_lane(void *data, unsigned lane) {
@@ -161,8 +175,12 @@ static LLVMValueRef access_lane(void *data, unsigned lane) {
   LLVMValueRef pointer = each->pointers ? build_lane(lowering->context, each->pointers, lane)
                                         : lane_address(lowering, each->access, lane);
   LLVMValueRef instruction =
-      !each->stored ? LLVMBuildLoad2(lowering->builder, each->type, pointer, "")
-                    : LLVMBuildStore(lowering->builder, each->pieces ? each->pieces[lane] : build_lane(lowering->context, each->stored, lane), pointer);
+      !each->stored
+          ? LLVMBuildLoad2(lowering->builder, each->type, pointer, "")
+          : LLVMBuildStore(lowering->builder,
+                           each->pieces ? each->pieces[lane]
+                                        : build_lane(lowering->context, each->stored, lane),
+                           pointer);
   LLVMSetAlignment(instruction, each->access->alignment);
   annotate(each, instruction);
   return instruction;
@@ -170,8 +188,9 @@ static LLVMValueRef access_lane(void *data, unsigned lane) {
 
 /* A truth value takes a byte in an array. */
 static LLVMTypeRef memory_type(const Lowering *lowering, const Expr *access) {
-  return integer_bits(access->type) == 1 && access->array->rank ? LLVMInt8TypeInContext(lowering->context->llvm)
-                                                                : access->type;
+  return integer_bits(access->type) == 1 && access->array->rank
+             ? LLVMInt8TypeInContext(lowering->context->llvm)
+             : access->type;
 }
 
 static Access begin_access(Lowering *lowering, const Expr *access, LLVMValueRef stored) {
@@ -185,20 +204,31 @@ static Access begin_access(Lowering *lowering, const Expr *access, LLVMValueRef 
 
 static bool is_run(Lowering *lowering, Access *each, LLVMValueRef mask, Run *run) {
   int64_t stride, size = size_of(lowering->nest, each->type);
-  if (!access_stride(lowering->nest, each->access, vector_iterator(lowering), &stride) || llabs(stride) != size)
+  if (!access_stride(lowering->nest, each->access, vector_iterator(lowering), &stride) ||
+      llabs(stride) != size)
     return false;
   unsigned masked_bytes = lowering->nest->target.masked_bytes;
-  *run = (Run){each->type, lowering->vector->loop->lanes, lane_address(lowering, each->access, 0),
-               each->access->alignment, stride < 0, mask, masked_bytes && size >= masked_bytes, annotate, each};
+  *run = (Run){each->type,
+               lowering->vector->loop->lanes,
+               lane_address(lowering, each->access, 0),
+               each->access->alignment,
+               stride < 0,
+               mask,
+               masked_bytes && size >= masked_bytes,
+               annotate,
+               each};
   return true;
 }
 
-/* The unrolled loop along which a strided access is contiguous, if every copy of the statement runs. */
-static Frame *transposing_loop(Lowering *lowering, const Expr *access, unsigned *depth, int64_t *direction) {
+/* The unrolled loop along which a strided access is contiguous, if every copy of the statement
+ * runs. */
+static Frame *transposing_loop(Lowering *lowering, const Expr *access, unsigned *depth,
+                               int64_t *direction) {
   Nest *nest = lowering->nest;
   int64_t size = size_of(nest, access->type), stride;
   *depth = transpose_depth(nest, access->type, lowering->vector->loop->lanes);
-  if (!*depth || is_temporary(access) || lowering->statement->predicate || lowering->statement->constraints.count)
+  if (!*depth || is_temporary(access) || lowering->statement->predicate ||
+      lowering->statement->constraints.count)
     return NULL;
   for (Frame *frame = lowering->vector; frame && !frame->counter; frame = frame->outer) {
     if (!is_whole(frame->loop) || frame->loop->predicate)
@@ -235,8 +265,9 @@ static LLVMValueRef load_transposed(Lowering *lowering, Access *each) {
 static LLVMValueRef load_with_gaps(Lowering *lowering, Access *each) {
   unsigned lanes = lowering->vector->loop->lanes;
   int64_t stride, size = size_of(lowering->nest, each->type);
-  if (!access_stride(lowering->nest, each->access, vector_iterator(lowering), &stride) || stride <= 0 ||
-      stride % size || stride / size > MAX_SHUFFLED_STRIDE || is_temporary(each->access))
+  if (!access_stride(lowering->nest, each->access, vector_iterator(lowering), &stride) ||
+      stride <= 0 || stride % size || stride / size > MAX_SHUFFLED_STRIDE ||
+      is_temporary(each->access))
     return NULL;
   each->type = LLVMVectorType(each->type, (lanes - 1) * (unsigned)(stride / size) + 1);
   LLVMValueRef wide = access_lane(each, 0);
@@ -250,37 +281,46 @@ static LLVMValueRef load_vector(Lowering *lowering, Access *each, LLVMValueRef m
     return build_run_load(lowering->context, &run);
   LLVMValueRef value = mask ? NULL : load_with_gaps(lowering, each);
   value = value || mask ? value : load_transposed(lowering, each);
-  return value ? value : build_each_lane(lowering->context, each->type, lowering->vector->loop->lanes, mask, access_lane, each);
+  return value ? value
+               : build_each_lane(lowering->context, each->type, lowering->vector->loop->lanes, mask,
+                                 access_lane, each);
 }
 
 static LLVMValueRef convert(Lowering *lowering, LLVMValueRef value, LLVMTypeRef element) {
   unsigned lanes = lane_count(LLVMTypeOf(value));
   LLVMTypeRef type = lanes ? LLVMVectorType(element, lanes) : element;
-  return type == LLVMTypeOf(value) ? value : LLVMBuildIntCast2(lowering->builder, value, type, true, "");
+  return type == LLVMTypeOf(value) ? value
+                                   : LLVMBuildIntCast2(lowering->builder, value, type, true, "");
 }
 
 LLVMValueRef lower_load(Lowering *lowering, const Expr *access) {
   if (is_temporary(access) && access->array->rank == 0)
     return build_get(lowering->context, map_get(&lowering->slots, access->array));
   Known known = describe(lowering, access);
-  const Known *earlier = is_temporary(access) ? NULL : recall(lowering, &known); if (earlier) return earlier->value;
+  const Known *earlier = is_temporary(access) ? NULL : recall(lowering, &known);
+  if (earlier)
+    return earlier->value;
   Access each = begin_access(lowering, access, NULL);
-  bool is_vector = each.pointers ? lane_count(LLVMTypeOf(each.pointers)) : varies_by_lane(lowering, access);
+  bool is_vector =
+      each.pointers ? lane_count(LLVMTypeOf(each.pointers)) : varies_by_lane(lowering, access);
   if (is_temporary(access))
-    return convert(lowering, is_vector ? load_vector(lowering, &each, NULL) : access_lane(&each, 0), access->type);
-  return remember(lowering, known, is_vector ? load_vector(lowering, &each, lowering->mask) : access_lane(&each, 0));
+    return convert(lowering, is_vector ? load_vector(lowering, &each, NULL) : access_lane(&each, 0),
+                   access->type);
+  return remember(lowering, known,
+                  is_vector ? load_vector(lowering, &each, lowering->mask) : access_lane(&each, 0));
 }
 
 /* Nothing may look at the array while the store waits. */
 static bool can_wait(Lowering *lowering, const Expr *access, const Frame *along) {
   ReferenceList references = references_under(lowering->nest, (Node *)along->loop);
-  FOR_EACH(other, references)
+  FOR_EACH (other, references)
     if ((other.node != lowering->statement || !other.writes) &&
         may_share_memory(lowering->nest, other.access->array, access->array))
       return false;
   Reference store = {(Node *)lowering->statement, (Expr *)access, true};
   Pairs later = pairs_apart(lowering->nest, along->loop, 1);
-  return lowering->vector->outer == along && !references_conflict(lowering->nest, store, store, &later);
+  return lowering->vector->outer == along &&
+         !references_conflict(lowering->nest, store, store, &later);
 }
 
 static bool store_transposed(Lowering *lowering, Access *each) {
@@ -289,13 +329,15 @@ static bool store_transposed(Lowering *lowering, Access *each) {
   Frame *along = transposing_loop(lowering, each->access, &depth, &direction);
   if (!along)
     return false;
-  while (at < lowering->waiting.count && (lowering->waiting.items[at].access != each->access ||
-                                          lowering->waiting.items[at].lane_zero != lowering->vector->position))
+  while (at < lowering->waiting.count &&
+         (lowering->waiting.items[at].access != each->access ||
+          lowering->waiting.items[at].lane_zero != lowering->vector->position))
     at++;
   if (at == lowering->waiting.count) {
     if (along->position % depth || !can_wait(lowering, each->access, along))
       return false;
-    LIST_PUSH(lowering->nest->arena, lowering->waiting, (Waiting){each->access, lowering->vector->position, {0}});
+    LIST_PUSH(lowering->nest->arena, lowering->waiting,
+              (Waiting){each->access, lowering->vector->position, {0}});
   }
   unsigned turn = (unsigned)(along->position % depth);
   lowering->waiting.items[at].values[direction < 0 ? depth - 1 - turn : turn] = each->stored;
@@ -327,14 +369,17 @@ static void store_vector(Lowering *lowering, Access *each, LLVMValueRef mask) {
 static void store_temporary(Lowering *lowering, const Expr *access, LLVMValueRef value) {
   LLVMValueRef slot = map_get(&lowering->slots, access->array);
   LLVMValueRef mask = lowering->mask;
-  bool per_lane = lowering->vector && (varies_by_lane(lowering, access) || lane_count(LLVMGetAllocatedType(slot)));
+  bool per_lane = lowering->vector &&
+                  (varies_by_lane(lowering, access) || lane_count(LLVMGetAllocatedType(slot)));
   if (per_lane) {
     value = build_splat(lowering->context, value, lowering->vector->loop->lanes);
-    if (mask && !(mask == lowering->loop_mask && (access->array->free_lanes || !access->array->rank)))
+    if (mask &&
+        !(mask == lowering->loop_mask && (access->array->free_lanes || !access->array->rank)))
       value = LLVMBuildSelect(lowering->builder, mask, value, lower_load(lowering, access), "");
     mask = NULL;
   }
-  Access each = begin_access(lowering, access, convert(lowering, value, memory_type(lowering, access)));
+  Access each =
+      begin_access(lowering, access, convert(lowering, value, memory_type(lowering, access)));
   if (per_lane && access->array->rank == 0)
     build_set(lowering->context, slot, value);
   else if (lowering->vector)
@@ -368,5 +413,5 @@ void lower_store(Lowering *lowering, const Expr *access, LLVMValueRef value) {
   forget_overwritten(lowering, &known);
   /* Lanes of another stride might overlap each other. */
   if (!lowering->vector || llabs(stride) >= size)
-  remember(lowering, known, each.stored);
+    remember(lowering, known, each.stored);
 }

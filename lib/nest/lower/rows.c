@@ -8,10 +8,12 @@ static ByteRange row_at(Context *context, const Rows *rows, LLVMValueRef index) 
   if (!rows->table)
     return (ByteRange){rows->low, rows->high};
   LLVMValueRef offset = LLVMBuildMul(builder, index, constant_i64(context, rows->stride), "");
-  LLVMValueRef row = LLVMBuildLoad2(builder, LLVMTypeOf(rows->table), build_offset(context, rows->table, offset), "");
+  LLVMValueRef row = LLVMBuildLoad2(builder, LLVMTypeOf(rows->table),
+                                    build_offset(context, rows->table, offset), "");
   LLVMSetAlignment(row, 1);
   row = LLVMBuildFreeze(builder, LLVMBuildPtrToInt(builder, row, LLVMTypeOf(index), ""), "");
-  return (ByteRange){LLVMBuildAdd(builder, row, rows->low, ""), LLVMBuildAdd(builder, row, rows->high, "")};
+  return (ByteRange){LLVMBuildAdd(builder, row, rows->low, ""),
+                     LLVMBuildAdd(builder, row, rows->high, "")};
 }
 
 static LLVMValueRef plus(Context *context, LLVMValueRef value, int64_t constant) {
@@ -58,7 +60,9 @@ static LLVMValueRef find_run(Context *context, const Rows *rows, LLVMValueRef st
   build_set(context, end, next);
   stay_if(context, &loop, is_below(context, next, rows->count));
   LLVMValueRef last_end = row_at(context, rows, last).end;
-  stay_if(context, &loop, LLVMBuildICmp(context->builder, LLVMIntSLE, last_end, row_at(context, rows, next).begin, ""));
+  stay_if(
+      context, &loop,
+      LLVMBuildICmp(context->builder, LLVMIntSLE, last_end, row_at(context, rows, next).begin, ""));
   end_open_loop(context, &loop);
   return build_get(context, end);
 }
@@ -75,10 +79,12 @@ static void merge_with_run(Guard *guard, const Rows *others, LLVMValueRef first,
                            LLVMValueRef start, LLVMValueRef end, LLVMValueRef budget) {
   Context *context = guard->context;
   LLVMValueRef cursor = build_variable(context, LLVMTypeOf(start), start);
-  LLVMValueRef previous = build_variable(context, LLVMTypeOf(start), constant_i64(context, INT64_MIN));
+  LLVMValueRef previous =
+      build_variable(context, LLVMTypeOf(start), constant_i64(context, INT64_MIN));
   CountedLoop each = begin_counted_loop(context, first, plus(context, others->count, -1), 1);
   ByteRange other = row_at(context, others, each.counter);
-  Branch back = begin_if(context, is_below(context, other.begin, build_get(context, previous)), ODDS_UNLIKELY);
+  Branch back = begin_if(context, is_below(context, other.begin, build_get(context, previous)),
+                         ODDS_UNLIKELY);
   spend(guard, budget, LLVMBuildSub(context->builder, build_get(context, cursor), start, ""));
   build_set(context, cursor, start);
   end_if(context, &back);
@@ -99,7 +105,8 @@ void require_disjoint_rows(Guard *guard, const Rows *a, const Rows *b, LLVMValue
   LLVMValueRef zero = constant_i64(context, 0);
   guard_stage(guard);
   if (!a->table || !b->table) {
-    CountedLoop each = begin_counted_loop(context, zero, plus(context, (a->table ? a : b)->count, -1), 1);
+    CountedLoop each =
+        begin_counted_loop(context, zero, plus(context, (a->table ? a : b)->count, -1), 1);
     ByteRange first = row_at(context, a, each.counter);
     require_now(guard, build_disjoint(context, first, row_at(context, b, each.counter)));
     mark_finished(end_counted_loop(context, &each));

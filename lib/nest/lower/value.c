@@ -33,18 +33,22 @@ static LLVMValueRef add_values(Lowering *lowering, LLVMValueRef a, LLVMValueRef 
 
 static LLVMValueRef multiply_values(Lowering *lowering, LLVMValueRef a, LLVMValueRef b) {
   int64_t constant;
-  return get_constant(a, &constant) && constant == 1 ? b : LLVMBuildMul(lowering->builder, a, b, "");
+  return get_constant(a, &constant) && constant == 1 ? b
+                                                     : LLVMBuildMul(lowering->builder, a, b, "");
 }
 
-static LLVMValueRef lower_coefficient(Lowering *lowering, Poly poly, Iterator iterator, bool with_constant) {
+static LLVMValueRef lower_coefficient(Lowering *lowering, Poly poly, Iterator iterator,
+                                      bool with_constant) {
   LLVMValueRef sum = constant_i64(lowering->context, 0);
-  FOR_EACH(term, poly) {
+  FOR_EACH (term, poly) {
     if (term.iterator != iterator || (!term.monomial && !with_constant))
       continue;
     LLVMValueRef product = constant_i64(lowering->context, 1);
     for (Monomial rest = term.monomial; rest; rest >>= 8)
       product = multiply_values(lowering, product, lower_symbol(lowering, (Symbol)rest));
-    sum = add_values(lowering, sum, multiply_values(lowering, constant_i64(lowering->context, term.coefficient), product));
+    sum = add_values(
+        lowering, sum,
+        multiply_values(lowering, constant_i64(lowering->context, term.coefficient), product));
   }
   return sum;
 }
@@ -72,7 +76,8 @@ LLVMValueRef lower_poly(Lowering *lowering, Poly poly, LLVMTypeRef type) {
   const Node *vector = lowering->vector ? lowering->vector->loop : NULL;
   if (!vector || !poly_uses(poly, vector->iterator))
     return first;
-  LLVMValueRef step = LLVMBuildTrunc(builder, lower_coefficient(lowering, poly, vector->iterator, true), type, "");
+  LLVMValueRef step =
+      LLVMBuildTrunc(builder, lower_coefficient(lowering, poly, vector->iterator, true), type, "");
   LLVMValueRef offsets = LLVMBuildMul(builder, build_splat(lowering->context, step, vector->lanes),
                                       build_lane_numbers(type, vector->lanes, 1), "");
   return LLVMBuildAdd(builder, build_splat(lowering->context, first, vector->lanes), offsets, "");
@@ -80,10 +85,13 @@ LLVMValueRef lower_poly(Lowering *lowering, Poly poly, LLVMTypeRef type) {
 
 /* The second may be poison where the first is false. Null stands for true. */
 LLVMValueRef build_both(Lowering *lowering, LLVMValueRef a, LLVMValueRef b) {
-  return a && b ? LLVMBuildSelect(lowering->builder, a, b, LLVMConstNull(LLVMTypeOf(b)), "") : a ? a : b;
+  return a && b ? LLVMBuildSelect(lowering->builder, a, b, LLVMConstNull(LLVMTypeOf(b)), "")
+         : a    ? a
+                : b;
 }
 
-static LLVMValueRef lower_operation(Lowering *lowering, const Expr *expr, LLVMValueRef *operands, unsigned lanes) {
+static LLVMValueRef lower_operation(Lowering *lowering, const Expr *expr, LLVMValueRef *operands,
+                                    unsigned lanes) {
   LLVMBuilderRef builder = lowering->builder;
   LLVMTypeRef type = lanes ? LLVMVectorType(expr->type, lanes) : expr->type;
   for (unsigned i = 0; lanes && i < expr->operands.count; i++)
@@ -98,8 +106,9 @@ static LLVMValueRef lower_operation(Lowering *lowering, const Expr *expr, LLVMVa
   case LLVMCall:
     return LoopxBuildIntrinsic(builder, expr->detail, type, operands, expr->operands.count);
   default:
-    return expr->operands.count == 1 ? LLVMBuildCast(builder, expr->opcode, operands[0], type, "")
-                                     : LLVMBuildBinOp(builder, expr->opcode, operands[0], operands[1], "");
+    return expr->operands.count == 1
+               ? LLVMBuildCast(builder, expr->opcode, operands[0], type, "")
+               : LLVMBuildBinOp(builder, expr->opcode, operands[0], operands[1], "");
   }
 }
 
@@ -123,23 +132,31 @@ static LLVMValueRef lower_square_root(Lowering *lowering, LaneCall *each) {
   Context *context = lowering->context;
   LLVMValueRef argument = LLVMBuildFreeze(lowering->builder, each->operands[0], "");
   LLVMTypeRef type = LLVMTypeOf(argument);
-  LLVMValueRef root = LoopxBuildIntrinsic(lowering->builder, intrinsic_named("llvm.sqrt"), type, &argument, 1);
+  LLVMValueRef root =
+      LoopxBuildIntrinsic(lowering->builder, intrinsic_named("llvm.sqrt"), type, &argument, 1);
   LLVMValueRef result = build_variable(context, type, root);
-  LLVMValueRef negative = build_both(lowering, lowering->mask,
-                                     LLVMBuildFCmp(lowering->builder, LLVMRealOLT, argument, LLVMConstNull(type), ""));
+  LLVMValueRef negative =
+      build_both(lowering, lowering->mask,
+                 LLVMBuildFCmp(lowering->builder, LLVMRealOLT, argument, LLVMConstNull(type), ""));
   Branch branch = begin_if(context, build_any(context, negative), ODDS_UNLIKELY);
-  CountedLoop lanes = begin_counted_loop(context, constant_i64(context, 0), constant_i64(context, lane_count(type) - 1), 1);
-  Branch lane = begin_if(context, LLVMBuildExtractElement(lowering->builder, negative, lanes.counter, ""), ODDS_UNKNOWN);
+  CountedLoop lanes = begin_counted_loop(context, constant_i64(context, 0),
+                                         constant_i64(context, lane_count(type) - 1), 1);
+  Branch lane =
+      begin_if(context, LLVMBuildExtractElement(lowering->builder, negative, lanes.counter, ""),
+               ODDS_UNKNOWN);
   LLVMValueRef scalar = LLVMBuildExtractElement(lowering->builder, argument, lanes.counter, "");
   scalar = build_like(context, each->call->value, &scalar, true);
-  build_set(context, result, LLVMBuildInsertElement(lowering->builder, build_get(context, result), scalar, lanes.counter, ""));
+  build_set(context, result,
+            LLVMBuildInsertElement(lowering->builder, build_get(context, result), scalar,
+                                   lanes.counter, ""));
   end_if(context, &lane);
   mark_finished(end_counted_loop(context, &lanes));
   end_if(context, &branch);
   return build_get(context, result);
 }
 
-static LLVMValueRef lower_instruction(Lowering *lowering, const Expr *expr, LLVMValueRef *operands, unsigned lanes) {
+static LLVMValueRef lower_instruction(Lowering *lowering, const Expr *expr, LLVMValueRef *operands,
+                                      unsigned lanes) {
   Context *context = lowering->context;
   if (lanes && expr->opcode == LLVMCall && !expr->detail) {
     LaneCall each = {lowering, expr, operands};
@@ -149,14 +166,16 @@ static LLVMValueRef lower_instruction(Lowering *lowering, const Expr *expr, LLVM
   }
   if (lanes && lowering->mask && division_may_trap(expr)) {
     LLVMValueRef divisor = build_splat(context, operands[1], lanes);
-    operands[1] = LLVMBuildSelect(lowering->builder, lowering->mask, divisor, constant_of(LLVMTypeOf(divisor), 1), "");
+    operands[1] = LLVMBuildSelect(lowering->builder, lowering->mask, divisor,
+                                  constant_of(LLVMTypeOf(divisor), 1), "");
   }
   return build_like(context, expr->value, operands, !expr->drop_flags && !expr->invariant);
 }
 
 static LLVMValueRef lower_anew(Lowering *lowering, const Expr *expr) {
   if (expr->kind == EXPR_VALUE)
-    return lowering->in_guard && !LLVMIsAConstantInt(expr->value) && !LLVMIsAGlobalValue(expr->value) &&
+    return lowering->in_guard && !LLVMIsAConstantInt(expr->value) &&
+                   !LLVMIsAGlobalValue(expr->value) &&
                    LLVMGetTypeKind(expr->type) != LLVMPointerTypeKind
                ? LLVMBuildFreeze(lowering->builder, expr->value, "")
                : expr->value;
@@ -164,13 +183,14 @@ static LLVMValueRef lower_anew(Lowering *lowering, const Expr *expr) {
     return lower_load(lowering, expr);
   LLVMValueRef *operands = NEW_ARRAY(lowering->nest->arena, LLVMValueRef, expr->operands.count);
   unsigned lanes = 0;
-  FOR_EACH(operand, expr->operands) {
+  FOR_EACH (operand, expr->operands) {
     operands[operand_index] = lower_expr(lowering, operand);
     lanes = MAX(lanes, lane_count(LLVMTypeOf(operands[operand_index])));
   }
   if (expr->kind == EXPR_POLY)
     return expr->operands.count
-               ? build_offset(lowering->context, operands[0], lower_poly(lowering, expr->poly, index_type(lowering->nest)))
+               ? build_offset(lowering->context, operands[0],
+                              lower_poly(lowering, expr->poly, index_type(lowering->nest)))
                : lower_poly(lowering, expr->poly, expr->type);
   if (expr->kind == EXPR_OPERATION)
     return lower_operation(lowering, expr, operands, lanes);
@@ -178,8 +198,12 @@ static LLVMValueRef lower_anew(Lowering *lowering, const Expr *expr) {
   if (expr->kind != EXPR_HOISTED || !LLVMIsAInstruction(value))
     return value;
   LoopxDropUndefinedBehaviourAnnotations(value);
-  LLVMSetMetadata(value, LLVMGetMDKindIDInContext(lowering->context->llvm, "noalias", strlen("noalias")), NULL);
-  LLVMSetMetadata(value, LLVMGetMDKindIDInContext(lowering->context->llvm, "alias.scope", strlen("alias.scope")), NULL);
+  LLVMSetMetadata(
+      value, LLVMGetMDKindIDInContext(lowering->context->llvm, "noalias", strlen("noalias")), NULL);
+  LLVMSetMetadata(
+      value,
+      LLVMGetMDKindIDInContext(lowering->context->llvm, "alias.scope", strlen("alias.scope")),
+      NULL);
   return integer_bits(expr->type) ? LLVMBuildFreeze(lowering->builder, value, "") : value;
 }
 
@@ -188,7 +212,8 @@ LLVMValueRef lower_expr(Lowering *lowering, const Expr *expr) {
   value = value ? value : map_get(&lowering->values, expr);
   if (!value) {
     value = lower_anew(lowering, expr);
-    map_put(lowering->nest->arena, lowering->in_guard ? &lowering->guarded->hoisted : &lowering->values, expr, value);
+    map_put(lowering->nest->arena,
+            lowering->in_guard ? &lowering->guarded->hoisted : &lowering->values, expr, value);
   }
   return value;
 }

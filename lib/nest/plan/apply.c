@@ -13,7 +13,7 @@
 enum { BLOCK_OF_SCALARS = 512, BLOCK_OF_ROWS = 96 };
 
 static Node *find_tracked(Node *node) {
-  FOR_EACH(child, node->body) {
+  FOR_EACH (child, node->body) {
     Node *found = find_tracked(child);
     if (found)
       return found;
@@ -41,7 +41,7 @@ void track_busiest(Nest *nest, Node *loop) {
   NodeList nodes = nodes_under(nest, nest->root);
   Node *busiest = NULL;
   unsigned most = 0;
-  FOR_EACH(node, nodes) {
+  FOR_EACH (node, nodes) {
     node->tracked = false;
     ExprSet set = {0};
     if (node->target && is_under(node, loop))
@@ -57,7 +57,7 @@ void track_busiest(Nest *nest, Node *loop) {
 
 static bool has_scalars_to_expand(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
-  FOR_EACH(local, loop->locals)
+  FOR_EACH (local, loop->locals)
     if (uses_array(references, local))
       return true;
   return false;
@@ -107,7 +107,10 @@ static bool jam_rows(Application *application) {
     return false;
   Node *point = strip_mine(nest, loop, application->plan->rows, true);
   Iterator iterator = point->iterator;
-  sink_loop(nest, point, &(Sinking){.mode = LOOP_UNROLLED, .skewed = application->inner, .lag = application->plan->lag});
+  sink_loop(nest, point,
+            &(Sinking){.mode = LOOP_UNROLLED,
+                       .skewed = application->inner,
+                       .lag = application->plan->lag});
   point = tracked_loop(nest, iterator);
   return point && point->mode == LOOP_UNROLLED && inner_is_innermost(application);
 }
@@ -116,11 +119,12 @@ static bool jam_rows(Application *application) {
 static void split_at_crossing(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
   Pairs later = pairs_apart(nest, loop, 1);
-  FOR_EACH(store, references) {
-    FOR_EACH(load, references) {
+  FOR_EACH (store, references) {
+    FOR_EACH (load, references) {
       const Array *array = store.access->array;
-      if (loop->chained || !store.writes || load.access->array != array || array->unshaped || array->by_bytes ||
-          access_uses(load.access, loop->iterator) || !references_conflict(nest, store, load, &later))
+      if (loop->chained || !store.writes || load.access->array != array || array->unshaped ||
+          array->by_bytes || access_uses(load.access, loop->iterator) ||
+          !references_conflict(nest, store, load, &later))
         continue;
       for (unsigned i = 0; i < array->rank; i++) {
         Poly gap = POLY(subtract, nest, store.access->subscripts[i], load.access->subscripts[i]);
@@ -153,8 +157,9 @@ static bool vectorize(Application *application) {
 
 static bool is_shared_by_rows(const Application *application, Reference reference) {
   const Expr *access = reference.access;
-  return !reference.writes && access->kind == EXPR_ACCESS && !is_temporary(access) && access_uses(access, application->inner) &&
-         access_uses(access, application->vector) && !access_uses(access, application->jam);
+  return !reference.writes && access->kind == EXPR_ACCESS && !is_temporary(access) &&
+         access_uses(access, application->inner) && access_uses(access, application->vector) &&
+         !access_uses(access, application->jam);
 }
 
 /* Blocks the inner loop so that a panel of the shared operands fits the level 1 cache and the
@@ -165,7 +170,7 @@ static bool tile_for_cache(Application *application) {
   Node *inner = tracked_loop(nest, application->inner);
   ReferenceList references = references_under(nest, inner);
   unsigned row_bytes = 0, tile = plan->lanes * plan->vectors, scalar_bytes = 0;
-  FOR_EACH(reference, references) {
+  FOR_EACH (reference, references) {
     unsigned bytes = tile * size_of(nest, reference.access->type);
     row_bytes += is_shared_by_rows(application, reference) ? bytes : 0;
     scalar_bytes += reference.writes && is_temporary(reference.access) ? bytes : 0;
@@ -176,7 +181,8 @@ static bool tile_for_cache(Application *application) {
   unsigned reserved = (rows + 2 * plan->rows) * scalar_bytes + 2 * plan->rows * row_bytes;
   if (!row_bytes || reserved >= MAX_STACK_BYTES)
     return false;
-  unsigned depth = MIN(MAX_STACK_BYTES - reserved, nest->target.l1_bytes * 3 / 4) / row_bytes / 8 * 8;
+  unsigned depth =
+      MIN(MAX_STACK_BYTES - reserved, nest->target.l1_bytes * 3 / 4) / row_bytes / 8 * 8;
   if (!is_under(tracked_loop(nest, application->vector), tracked_loop(nest, application->jam)))
     return inner->extent != 0;
   if (depth == 0 || inner->chained)
@@ -195,8 +201,9 @@ static bool pack_operands(Application *application) {
   Node *rows = tracked_loop(nest, application->jam);
   ReferenceList references = rows ? references_under(nest, rows) : (ReferenceList){0};
   bool packed = false;
-  FOR_EACH(reference, references)
-    if (is_shared_by_rows(application, reference) && uses_array(references_under(nest, rows), reference.access->array))
+  FOR_EACH (reference, references)
+    if (is_shared_by_rows(application, reference) &&
+        uses_array(references_under(nest, rows), reference.access->array))
       packed |= stage_reference(nest, rows, reference);
   return packed;
 }
@@ -215,16 +222,21 @@ static bool arrange(Application *application) {
   const Plan *plan = application->plan;
   if (plan->inner != plan->innermost && !bring_inner_inside(application))
     return false;
-  carry_stored_values(nest, tracked_loop(nest, application->inner), plan->vector == plan->inner ? plan->lanes : 0);
+  carry_stored_values(nest, tracked_loop(nest, application->inner),
+                      plan->vector == plan->inner ? plan->lanes : 0);
   if (plan->pack)
-    return tile_for_cache(application) && vectorize(application) && pack_operands(application) && jam_rows(application);
-  bool jam_first = plan->jam && (!plan->vector || is_under(tracked_loop(nest, application->vector), tracked_loop(nest, application->jam)));
+    return tile_for_cache(application) && vectorize(application) && pack_operands(application) &&
+           jam_rows(application);
+  bool jam_first = plan->jam && (!plan->vector || is_under(tracked_loop(nest, application->vector),
+                                                           tracked_loop(nest, application->jam)));
   return (!jam_first || jam_rows(application)) && (!plan->vector || vectorize(application)) &&
-         (!plan->jam || jam_first || jam_rows(application)) && (!plan->depth || unroll_inner(application));
+         (!plan->jam || jam_first || jam_rows(application)) &&
+         (!plan->depth || unroll_inner(application));
 }
 
 bool apply_plan(Nest *nest, const Plan *plan) {
-  Application application = {nest, plan, plan->inner->iterator, plan->vector ? plan->vector->iterator : 0,
+  Application application = {nest, plan, plan->inner->iterator,
+                             plan->vector ? plan->vector->iterator : 0,
                              plan->jam ? plan->jam->iterator : 0};
   track_busiest(nest, plan->innermost);
   if (!arrange(&application))
@@ -238,11 +250,11 @@ bool apply_plan(Nest *nest, const Plan *plan) {
 unsigned natural_lanes(Nest *nest, Node *loop) {
   unsigned narrowest = 8, widest = 1;
   NodeList nodes = nodes_under(nest, loop);
-  FOR_EACH(node, nodes) {
+  FOR_EACH (node, nodes) {
     ExprSet set = {0};
     collect_node_exprs(nest, node, &set);
     collect_exprs(nest, node->target, &set);
-    FOR_EACH(expr, set.exprs) {
+    FOR_EACH (expr, set.exprs) {
       if (expr->kind != EXPR_ACCESS || integer_bits(expr->type) == 1)
         continue;
       widest = MAX(widest, size_of(nest, expr->type));
@@ -255,7 +267,7 @@ unsigned natural_lanes(Nest *nest, Node *loop) {
 
 bool may_change(Nest *nest, Node *loop, unsigned changes) {
   NodeList nodes = nodes_under(nest, loop);
-  FOR_EACH(node, nodes)
+  FOR_EACH (node, nodes)
     if (node->source && forbidden_changes(node->source) & changes)
       return false;
   return true;
@@ -271,25 +283,29 @@ bool commit_nest(Nest *nest, const char *description) {
   Context *context = nest->context;
   LoopxLoopRef first = nest->loops.items[0];
   NodeList nodes = nodes_under(nest, nest->root);
-  FOR_EACH(node, nodes)
+  FOR_EACH (node, nodes)
     if (is_loop(node) && node->mode == LOOP_SEQUENTIAL && !has_sequential_loop(node))
       promote_invariants(nest, node);
   if (nest->algebra.failed || stack_bytes(nest, nest->root) > MAX_STACK_BYTES)
-    return decline(context, first, REASON_LIMIT, NULL, "it would need more than %d KiB of stack", MAX_STACK_BYTES >> 10);
+    return decline(context, first, REASON_LIMIT, NULL, "it would need more than %d KiB of stack",
+                   MAX_STACK_BYTES >> 10);
   if (!decide(context, first, lowered_size(nest), "%s%s", description,
               nest->disjoint.count ? ", after checking that the arrays do not overlap" : ""))
     return false;
-  FOR_EACH(loop, nest->loops)
+  FOR_EACH (loop, nest->loops)
     cover_loops(context, loop);
   lower_nest(nest);
   return true;
 }
 
-bool with_nest(Context *context, LoopxLoopRef loop, unsigned adjacent, bool (*transform)(Nest *nest)) {
+bool with_nest(Context *context, LoopxLoopRef loop, unsigned adjacent,
+               bool (*transform)(Nest *nest)) {
   Nest *nest = lift_nest(context, loop, adjacent);
   if (!nest)
     return false;
-  bool changed = has_loop(nest->root) ? transform(nest) : decline(context, loop, REASON_NO_MATCH, NULL, "it does nothing but count");
+  bool changed = has_loop(nest->root)
+                     ? transform(nest)
+                     : decline(context, loop, REASON_NO_MATCH, NULL, "it does nothing but count");
   release_nest(nest);
   return changed;
 }

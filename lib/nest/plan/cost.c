@@ -55,7 +55,8 @@ struct Profile {
 
 static unsigned index_of(const Profile *profile, const Node *loop) {
   unsigned i = 0;
-  while (i < profile->count && (profile->loops[i]->iterator != loop->iterator || profile->loops[i]->mode != loop->mode))
+  while (i < profile->count &&
+         (profile->loops[i]->iterator != loop->iterator || profile->loops[i]->mode != loop->mode))
     i++;
   return i;
 }
@@ -106,9 +107,11 @@ static Timing timing_of(const Nest *nest, const Expr *expr) {
   case LLVMCall:
     if (expr->is_square_root || expr->detail == intrinsic_named("llvm.sqrt"))
       return (Timing){is_double ? 8 : 5, is_double ? 20 : 14};
-    if (expr->detail == intrinsic_named("llvm.fmuladd") || expr->detail == intrinsic_named("llvm.fma"))
+    if (expr->detail == intrinsic_named("llvm.fmuladd") ||
+        expr->detail == intrinsic_named("llvm.fma"))
       return (Timing){nest->target.fused_multiply_add ? 0.5 : 0.8, 4};
-    return expr->detail ? (Timing){0.5, is_float ? 3 : 1.5} : (Timing){CALL_CYCLES, 2 * CALL_CYCLES};
+    return expr->detail ? (Timing){0.5, is_float ? 3 : 1.5}
+                        : (Timing){CALL_CYCLES, 2 * CALL_CYCLES};
   case LLVMFRem:
     return (Timing){CALL_CYCLES, 2 * CALL_CYCLES};
   case LLVMFCmp:
@@ -129,10 +132,12 @@ static bool is_register(const Profile *profile, const Operation *operation) {
          is_under(scope_of(operation->statement, operation->expr->array), profile->loop);
 }
 
-static Operation *find_operation(const Profile *profile, const Expr *expr, bool stores, LoopSet around) {
+static Operation *find_operation(const Profile *profile, const Expr *expr, bool stores,
+                                 LoopSet around) {
   for (unsigned i = profile->operations.count; i-- > 0;) {
     Operation *operation = &profile->operations.items[i];
-    if (operation->stores == stores && (around == ~0U || operation->around == around) && same_access(operation->expr, expr))
+    if (operation->stores == stores && (around == ~0U || operation->around == around) &&
+        same_access(operation->expr, expr))
       return operation;
   }
   return NULL;
@@ -150,24 +155,28 @@ static void describe_access(Profile *profile, Operation *operation) {
   }
   if (is_temporary(access))
     operation->varies |= loops_above(profile, scope_of(operation->statement, access->array), NULL);
-  FOR_EACH(earlier, profile->operations)
-    operation->repeats_array |= earlier.expr->array == access->array && earlier.varies == operation->varies &&
-                                earlier.expr->kind == EXPR_ACCESS && !(operation->stores && !earlier.stores);
+  FOR_EACH (earlier, profile->operations)
+    operation->repeats_array |=
+        earlier.expr->array == access->array && earlier.varies == operation->varies &&
+        earlier.expr->kind == EXPR_ACCESS && !(operation->stores && !earlier.stores);
 }
 
-static void add_operation(Profile *profile, const Node *statement, Expr *expr, bool stores, ReferenceList references) {
+static void add_operation(Profile *profile, const Node *statement, Expr *expr, bool stores,
+                          ReferenceList references) {
   Nest *nest = profile->nest;
-  Operation operation = {.expr = expr, .statement = statement, .stores = stores, .bytes = size_of(nest, expr->type)};
+  Operation operation = {
+      .expr = expr, .statement = statement, .stores = stores, .bytes = size_of(nest, expr->type)};
   operation.around = loops_above(profile, statement->parent, profile->loop);
   if (find_operation(profile, expr, stores, operation.around))
     return;
-  FOR_EACH(operand, expr->operands) {
+  FOR_EACH (operand, expr->operands) {
     const Operation *source = find_operation(profile, operand, false, ~0U);
     operation.varies |= source ? source->varies : 0;
-    if (expr->kind != EXPR_ACCESS && LLVMGetTypeKind(operand->type) != LLVMPointerTypeKind && expr->opcode != LLVMTrunc)
+    if (expr->kind != EXPR_ACCESS && LLVMGetTypeKind(operand->type) != LLVMPointerTypeKind &&
+        expr->opcode != LLVMTrunc)
       operation.bytes = MAX(operation.bytes, size_of(nest, operand->type));
     /* Arithmetic on what the loop writes is different each time. */
-    FOR_EACH(reference, references)
+    FOR_EACH (reference, references)
       if (reference.writes && expr->kind != EXPR_ACCESS && same_access(reference.access, operand) &&
           source && !is_register(profile, source))
         operation.varies = ~0U;
@@ -185,9 +194,11 @@ static void add_operation(Profile *profile, const Node *statement, Expr *expr, b
 
 static bool is_reorderable(const Expr *link) {
   if (is_floating(link->type) && link->kind == EXPR_INSTRUCTION)
-    return LLVMCanValueUseFastMathFlags(link->value) && LLVMGetFastMathFlags(link->value) & LLVMFastMathAllowReassoc;
-  return link->opcode == LLVMAdd || link->opcode == LLVMSub || link->opcode == LLVMAnd || link->opcode == LLVMOr ||
-         link->opcode == LLVMXor || link->opcode == LLVMSelect || link->opcode == LLVMCall;
+    return LLVMCanValueUseFastMathFlags(link->value) &&
+           LLVMGetFastMathFlags(link->value) & LLVMFastMathAllowReassoc;
+  return link->opcode == LLVMAdd || link->opcode == LLVMSub || link->opcode == LLVMAnd ||
+         link->opcode == LLVMOr || link->opcode == LLVMXor || link->opcode == LLVMSelect ||
+         link->opcode == LLVMCall;
 }
 
 /* Follows a loaded value through the statements to a store, and marks the links on the way. */
@@ -200,12 +211,14 @@ static bool follow_chain(Profile *profile, unsigned load, unsigned store, Chain 
     const Expr *expr = operations[i].expr;
     const Operation *inputs[4] = {NULL};
     if (operations[i].stores)
-      inputs[0] = find_operation(profile, operations[i].statement->value, false, operations[i].around);
+      inputs[0] =
+          find_operation(profile, operations[i].statement->value, false, operations[i].around);
     else if (expr->kind == EXPR_ACCESS && !expr->operands.count)
       inputs[0] = find_operation(profile, expr, true, ~0U);
     for (unsigned j = 0; j < MIN(expr->operands.count, 3); j++)
       inputs[j + 1] = find_operation(profile, expr->operands.items[j], false, operations[i].around);
-    double latency = expr->kind != EXPR_ACCESS ? timing_of(profile->nest, expr).latency : 5.0 * expr->operands.count;
+    double latency = expr->kind != EXPR_ACCESS ? timing_of(profile->nest, expr).latency
+                                               : 5.0 * expr->operands.count;
     for (unsigned j = 0; j < COUNT_OF(inputs); j++) {
       unsigned at = inputs[j] ? (unsigned)(inputs[j] - operations) : i;
       if (at < i && ready[at] && ready[at] + latency > ready[i]) {
@@ -218,7 +231,8 @@ static bool follow_chain(Profile *profile, unsigned load, unsigned store, Chain 
   chain->reorderable = chain->distance == 0;
   for (unsigned i = store; ready[store] && i != load; i = source[i]) {
     operations[i].chains |= 1U << profile->chains.count;
-    chain->reorderable &= operations[i].expr->kind == EXPR_ACCESS || is_reorderable(operations[i].expr);
+    chain->reorderable &=
+        operations[i].expr->kind == EXPR_ACCESS || is_reorderable(operations[i].expr);
   }
   operations[load].chains |= (uint32_t)(ready[store] > 0) << profile->chains.count;
   return ready[store] > 0;
@@ -226,25 +240,31 @@ static bool follow_chain(Profile *profile, unsigned load, unsigned store, Chain 
 
 static void add_chain(Profile *profile, unsigned load_index, unsigned store_index) {
   Nest *nest = profile->nest;
-  const Operation *load = &profile->operations.items[load_index], *store = &profile->operations.items[store_index];
+  const Operation *load = &profile->operations.items[load_index],
+                  *store = &profile->operations.items[store_index];
   Chain chain = {.indexed_by = store->varies, .around = store->around};
   int64_t bytes;
   if (same_access(load->expr, store->expr)) {
     chain.carried_by = ~store->varies;
   } else if (store->expr->array->kind != ARRAY_OPAQUE &&
-             (store->expr->array->kind != ARRAY_ROWS || poly_equal(load->expr->subscripts[0], store->expr->subscripts[0]))) {
-    Poly gap = POLY(subtract, nest, access_offset(nest, store->expr), access_offset(nest, load->expr));
+             (store->expr->array->kind != ARRAY_ROWS ||
+              poly_equal(load->expr->subscripts[0], store->expr->subscripts[0]))) {
+    Poly gap =
+        POLY(subtract, nest, access_offset(nest, store->expr), access_offset(nest, load->expr));
     for (unsigned i = 0; i < profile->count; i++) {
-      Poly stride = POLY(coefficient, nest, access_offset(nest, store->expr), profile->loops[i]->iterator);
+      Poly stride =
+          POLY(coefficient, nest, access_offset(nest, store->expr), profile->loops[i]->iterator);
       Poly rest, steps = stride.count ? POLY(divide, nest, gap, stride, &rest) : gap;
       bytes = poly_factor(steps, 0);
-      if (stride.count && !rest.count && poly_is_constant(steps) && bytes > 0 && (!chain.distance || bytes <= chain.distance)) {
+      if (stride.count && !rest.count && poly_is_constant(steps) && bytes > 0 &&
+          (!chain.distance || bytes <= chain.distance)) {
         chain.carried_by = (bytes == chain.distance ? chain.carried_by : 0) | 1U << i;
         chain.distance = bytes;
       }
     }
   }
-  if (chain.carried_by && profile->chains.count < MAX_CHAINS && follow_chain(profile, load_index, store_index, &chain))
+  if (chain.carried_by && profile->chains.count < MAX_CHAINS &&
+      follow_chain(profile, load_index, store_index, &chain))
     LIST_PUSH(nest->arena, profile->chains, chain);
 }
 
@@ -253,32 +273,35 @@ static void add_loops_above(Profile *profile, Node *loop) {
     return;
   add_loops_above(profile, loop->parent);
   if (profile->count < MAX_LOOPS && index_of(profile, loop) == profile->count) {
-    profile->trips[profile->count] = loop->mode == LOOP_SEQUENTIAL ? expected_trips(profile->nest, loop) : loop->extent;
+    profile->trips[profile->count] =
+        loop->mode == LOOP_SEQUENTIAL ? expected_trips(profile->nest, loop) : loop->extent;
     profile->loops[profile->count++] = loop;
   }
 }
 
 Profile *profile_loop(Nest *nest, Node *loop) {
   Profile *profile = NEW(nest->arena, Profile);
-  *profile = (Profile){.nest = nest, .loop = loop, .runs = expected_runs(nest, loop) * expected_trips(nest, loop)};
+  *profile = (Profile){
+      .nest = nest, .loop = loop, .runs = expected_runs(nest, loop) * expected_trips(nest, loop)};
   add_loops_above(profile, loop);
   profile->depth = profile->count;
   NodeList nodes = nodes_under(nest, loop);
-  FOR_EACH(node, nodes)
+  FOR_EACH (node, nodes)
     add_loops_above(profile, node);
   ReferenceList references = references_under(nest, loop);
-  FOR_EACH(node, nodes) {
+  FOR_EACH (node, nodes) {
     ExprSet set = {0};
     if (!node->target)
       continue;
     collect_node_exprs(nest, node, &set);
-    FOR_EACH(expr, set.exprs)
+    FOR_EACH (expr, set.exprs)
       add_operation(profile, node, expr, false, references);
     add_operation(profile, node, node->target, true, references);
   }
-  FOR_EACH(store, profile->operations)
+  FOR_EACH (store, profile->operations)
     for (unsigned i = 0; store.stores && !is_register(profile, &store) && i < store_index; i++)
-      if (!profile->operations.items[i].stores && profile->operations.items[i].expr->array == store.expr->array)
+      if (!profile->operations.items[i].stores &&
+          profile->operations.items[i].expr->array == store.expr->array)
         add_chain(profile, i, store_index);
   return profile;
 }
@@ -307,8 +330,10 @@ static int vector_of(const Tally *tally, const Operation *operation, double *lan
   const Profile *profile = tally->profile;
   *lanes = 1;
   for (unsigned i = 0; i < profile->count; i++) {
-    bool planned = profile->loops[i] == tally->plan->vector && !(operation->chains & tally->serial_chains);
-    if (operation->varies >> i & 1 && (planned || (operation->around >> i & 1 && profile->loops[i]->mode == LOOP_VECTOR))) {
+    bool planned =
+        profile->loops[i] == tally->plan->vector && !(operation->chains & tally->serial_chains);
+    if (operation->varies >> i & 1 &&
+        (planned || (operation->around >> i & 1 && profile->loops[i]->mode == LOOP_VECTOR))) {
       *lanes = planned ? tally->plan->lanes : profile->loops[i]->lanes;
       return (int)i;
     }
@@ -316,12 +341,15 @@ static int vector_of(const Tally *tally, const Operation *operation, double *lan
   return -1;
 }
 
-static bool is_dense(const Operation *access, unsigned loop) { return llabs(access->strides[loop]) <= LINE_BYTES / 2; }
+static bool is_dense(const Operation *access, unsigned loop) {
+  return llabs(access->strides[loop]) <= LINE_BYTES / 2;
+}
 
 static bool is_packed(const Tally *tally, const Operation *access) {
   const Profile *profile = tally->profile;
   LoopSet needed = tally->inner | set_of(profile, tally->plan->vector);
-  return tally->plan->pack && !access->stores && !is_temporary(access->expr) && access->expr->array->kind != ARRAY_OPAQUE &&
+  return tally->plan->pack && !access->stores && !is_temporary(access->expr) &&
+         access->expr->array->kind != ARRAY_OPAQUE &&
          (access->varies & (needed | set_of(profile, tally->plan->jam))) == needed;
 }
 
@@ -329,7 +357,8 @@ static bool is_packed(const Tally *tally, const Operation *access) {
 static double reuse_distance(const Tally *tally, const Operation *access) {
   const Profile *profile = tally->profile;
   unsigned inner = (unsigned)__builtin_ctz(tally->inner);
-  double bytes = access->bytes * copies_in(tally, access->varies & access->around) * profile->trips[inner];
+  double bytes =
+      access->bytes * copies_in(tally, access->varies & access->around) * profile->trips[inner];
   bool returned = false;
   for (unsigned i = profile->depth; i-- > 0;) {
     if (i == inner)
@@ -342,20 +371,25 @@ static double reuse_distance(const Tally *tally, const Operation *access) {
 }
 
 static void tally_traffic(Tally *tally, const Operation *access, double elements) {
-  if (access->repeats_array || is_temporary(access->expr) || access->expr->array->kind == ARRAY_OPAQUE)
+  if (access->repeats_array || is_temporary(access->expr) ||
+      access->expr->array->kind == ARRAY_OPAQUE)
     return;
   LoopSet points = access->varies & (access->around | tally->added), dense = 0;
   for (unsigned i = 0; i < tally->profile->count; i++)
     dense |= (LoopSet)is_dense(access, i) << i;
   double distance = reuse_distance(tally, access), bytes = elements * access->bytes;
-  double rows = copies_in(tally, points & ~dense), share = is_packed(tally, access) ? tally->plan->rows / 96.0 : 1;
+  double rows = copies_in(tally, points & ~dense),
+         share = is_packed(tally, access) ? tally->plan->rows / 96.0 : 1;
   if (dense & tally->inner) {
     tally->streams += rows;
     if (distance > tally->target->l1_bytes)
-      tally->traffic += share * bytes / (distance > tally->target->l2_bytes ? FAR_BYTES_PER_CYCLE : L2_BYTES_PER_CYCLE);
+      tally->traffic +=
+          share * bytes /
+          (distance > tally->target->l2_bytes ? FAR_BYTES_PER_CYCLE : L2_BYTES_PER_CYCLE);
     return;
   }
-  double lines = rows * ceil(bytes / rows / LINE_BYTES) + (bytes > rows * access->bytes ? rows / 2 : 0);
+  double lines =
+      rows * ceil(bytes / rows / LINE_BYTES) + (bytes > rows * access->bytes ? rows / 2 : 0);
   if (distance * lines * LINE_BYTES / bytes > tally->target->l1_bytes / 2.0)
     tally->traffic += share * lines * LINE_CYCLES;
   if (distance > tally->target->l2_bytes)
@@ -367,7 +401,8 @@ static unsigned transposed_depth(const Tally *tally, const Operation *access, do
   unsigned depth = transpose_depth(profile->nest, access->expr->type, (unsigned)lanes);
   for (unsigned i = 0; depth && !access->statement->predicate && i < profile->count; i++)
     if (llabs(access->strides[i]) == access->bytes &&
-        (access->around >> i & 1 || (tally->plan->depth && tally->inner >> i & 1)) && (unsigned)tally->copies[i] % depth == 0)
+        (access->around >> i & 1 || (tally->plan->depth && tally->inner >> i & 1)) &&
+        (unsigned)tally->copies[i] % depth == 0)
       return depth;
   return 0;
 }
@@ -375,11 +410,14 @@ static unsigned transposed_depth(const Tally *tally, const Operation *access, do
 static void tally_access(Tally *tally, const Operation *access, double elements) {
   double lanes, shuffles = 0;
   int vector = vector_of(tally, access, &lanes);
-  double vectors = elements / lanes, parts = vector < 0 ? 1 : MAX(1, lanes * access->bytes / tally->target->vector_bytes);
+  double vectors = elements / lanes,
+         parts = vector < 0 ? 1 : MAX(1, lanes * access->bytes / tally->target->vector_bytes);
   const Node *statement = access->statement;
-  bool conditional = (statement->predicate || statement->constraints.count) && !is_temporary(access->expr);
+  bool conditional =
+      (statement->predicate || statement->constraints.count) && !is_temporary(access->expr);
   bool masked = vector >= 0 && !is_temporary(access->expr) && !is_packed(tally, access) &&
-                (conditional || tally->plan->masked || (access->around >> vector & 1 && !is_whole(tally->profile->loops[vector])));
+                (conditional || tally->plan->masked ||
+                 (access->around >> vector & 1 && !is_whole(tally->profile->loops[vector])));
   double share = 1;
   if (!(access->varies & tally->inner)) {
     tally->registers += access->stores ? vectors * parts : 0;
@@ -387,11 +425,13 @@ static void tally_access(Tally *tally, const Operation *access, double elements)
   } else {
     tally_traffic(tally, access, elements);
   }
-  int64_t stride = vector < 0 || is_temporary(access->expr) ? access->bytes : access->strides[vector];
+  int64_t stride =
+      vector < 0 || is_temporary(access->expr) ? access->bytes : access->strides[vector];
   unsigned depth = masked ? 0 : transposed_depth(tally, access, lanes);
   if (is_packed(tally, access)) {
     shuffles = lanes * tally->plan->rows / 96;
-  } else if (masked && (llabs(stride) != access->bytes || !tally->target->masked_bytes || access->bytes < tally->target->masked_bytes)) {
+  } else if (masked && (llabs(stride) != access->bytes || !tally->target->masked_bytes ||
+                        access->bytes < tally->target->masked_bytes)) {
     parts = lanes;
     shuffles = lanes * (1 + BRANCH_CYCLES / SHUFFLE_CYCLES);
   } else if (llabs(stride) == access->bytes) {
@@ -429,7 +469,8 @@ static void tally_operation(Tally *tally, const Operation *operation) {
   } else if (lanes > 1 || operation->chains & tally->serial_chains) {
     cycles += 2 * SHUFFLE_CYCLES;
   } else {
-    cycles *= (operation->statement->predicate ? 0.5 : 1) * (integer_bits(operation->expr->type) && cycles < 1 ? 0.7 : 1);
+    cycles *= (operation->statement->predicate ? 0.5 : 1) *
+              (integer_bits(operation->expr->type) && cycles < 1 ? 0.7 : 1);
   }
   tally->arithmetic += count * cycles;
   tally->operations += count;
@@ -439,7 +480,7 @@ static double longest_chain(Tally *tally) {
   const Profile *profile = tally->profile;
   LoopSet vector = set_of(profile, tally->plan->vector);
   double longest = 0;
-  FOR_EACH(chain, profile->chains) {
+  FOR_EACH (chain, profile->chains) {
     if (chain.reorderable && tally->by_llvm && vector)
       continue;
     if (chain.carried_by & vector && chain.distance < tally->plan->lanes)
@@ -447,58 +488,75 @@ static double longest_chain(Tally *tally) {
     LoopSet links = chain.carried_by & (chain.around | tally->added);
     if (tally->plan->lag)
       links &= ~set_of(profile, tally->plan->jam);
-    double latency = chain.distance > 1 ? (chain.latency + FORWARDING_CYCLES) / (double)chain.distance : chain.latency;
+    double latency = chain.distance > 1
+                         ? (chain.latency + FORWARDING_CYCLES) / (double)chain.distance
+                         : chain.latency;
     /* The core overlaps the runs of a short loop by itself. */
     double trips = profile->trips[__builtin_ctz(tally->inner)];
     if (chain.carried_by & tally->inner)
-      longest = MAX(longest, latency * copies_in(tally, links) * (profile->depth > 1 ? trips / (trips + 16) : 1));
+      longest = MAX(longest, latency * copies_in(tally, links) *
+                                 (profile->depth > 1 ? trips / (trips + 16) : 1));
   }
   return longest;
 }
 
 static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
-  Tally tally = {profile, plan, &profile->nest->target, .inner = set_of(profile, plan->inner), .by_llvm = by_llvm};
+  Tally tally = {profile, plan, &profile->nest->target, .inner = set_of(profile, plan->inner),
+                 .by_llvm = by_llvm};
   if (!tally.inner)
     return INFINITY;
   double waste = 1;
   for (unsigned i = 0; i < profile->count; i++) {
     const Node *loop = profile->loops[i];
-    double copies = loop == plan->vector ? plan->lanes * plan->vectors
-                    : loop == plan->jam  ? plan->rows
+    double copies = loop == plan->vector                 ? plan->lanes * plan->vectors
+                    : loop == plan->jam                  ? plan->rows
                     : loop == plan->inner && plan->depth ? plan->depth
                                                          : 1;
     tally.copies[i] = i < profile->depth ? copies : loop->extent;
     tally.added |= (LoopSet)(copies > 1) << i;
     /* Left-over iterations run in smaller tiles, at perhaps a third of the speed. */
-    double left_over = loop->extent && is_whole(loop) ? loop->extent % (unsigned)copies : (copies - 1) / 2;
-    waste *= plan->masked && loop == plan->vector ? MAX(1, copies / MAX(profile->trips[i], 1))
-                                                  : 1 + 2 * left_over / MAX(profile->trips[i], copies);
+    double left_over =
+        loop->extent && is_whole(loop) ? loop->extent % (unsigned)copies : (copies - 1) / 2;
+    waste *= plan->masked && loop == plan->vector
+                 ? MAX(1, copies / MAX(profile->trips[i], 1))
+                 : 1 + 2 * left_over / MAX(profile->trips[i], copies);
   }
   double latency = longest_chain(&tally);
   for (unsigned i = 0; i < profile->operations.count; i++)
     tally_operation(&tally, &profile->operations.items[i]);
   double operands = plan->vector && plan->jam ? MIN(plan->vectors, plan->rows) + 1 : 2;
-  double spilled = MAX(0, tally.registers + operands + !tally.target->fused_multiply_add - tally.target->vector_registers);
-  double addresses = MAX(0, tally.streams - ADDRESS_REGISTERS * tally.target->vector_registers / 16.0);
-  double ports = MAX(MAX((tally.loads + spilled + addresses / 2) / LOADS_PER_CYCLE, tally.stores + spilled), tally.arithmetic);
+  double spilled = MAX(0, tally.registers + operands + !tally.target->fused_multiply_add -
+                              tally.target->vector_registers);
+  double addresses =
+      MAX(0, tally.streams - ADDRESS_REGISTERS * tally.target->vector_registers / 16.0);
+  double ports =
+      MAX(MAX((tally.loads + spilled + addresses / 2) / LOADS_PER_CYCLE, tally.stores + spilled),
+          tally.arithmetic);
   double issue = (tally.operations + addresses + 2 * spilled + 2) / OPERATIONS_PER_CYCLE;
-  double cycles = MAX(MAX(latency, ports), issue) + 0.2 * MIN(MAX(ports, issue), MAX(latency, MIN(ports, issue))) +
-                  spilled + tally.traffic;
+  double cycles = MAX(MAX(latency, ports), issue) +
+                  0.2 * MIN(MAX(ports, issue), MAX(latency, MIN(ports, issue))) + spilled +
+                  tally.traffic;
   /* Of plans that are otherwise alike, the one with less code. */
-  return profile->runs * cycles / copies_in(&tally, tally.added) * waste * (1 + tally.operations / 2000);
+  return profile->runs * cycles / copies_in(&tally, tally.added) * waste *
+         (1 + tally.operations / 2000);
 }
 
-double plan_cycles(const Profile *profile, const Plan *plan) { return estimate(profile, plan, false); }
+double plan_cycles(const Profile *profile, const Plan *plan) {
+  return estimate(profile, plan, false);
+}
 
 unsigned depth_to_transpose(const Profile *profile, const Plan *plan) {
   unsigned inner = index_of(profile, plan->inner), depth = 0;
-  FOR_EACH(operation, profile->operations) {
-    if (operation.expr->kind != EXPR_ACCESS || is_temporary(operation.expr) || llabs(operation.strides[inner]) != operation.bytes)
+  FOR_EACH (operation, profile->operations) {
+    if (operation.expr->kind != EXPR_ACCESS || is_temporary(operation.expr) ||
+        llabs(operation.strides[inner]) != operation.bytes)
       continue;
     for (unsigned i = 0; i < profile->count; i++) {
       const Node *loop = profile->loops[i];
-      if ((loop == plan->vector || loop->mode == LOOP_VECTOR) && llabs(operation.strides[i]) > 4 * (int64_t)operation.bytes)
-        depth = MAX(depth, transpose_depth(profile->nest, operation.expr->type, loop == plan->vector ? plan->lanes : loop->lanes));
+      if ((loop == plan->vector || loop->mode == LOOP_VECTOR) &&
+          llabs(operation.strides[i]) > 4 * (int64_t)operation.bytes)
+        depth = MAX(depth, transpose_depth(profile->nest, operation.expr->type,
+                                           loop == plan->vector ? plan->lanes : loop->lanes));
     }
   }
   return depth;
@@ -507,16 +565,17 @@ unsigned depth_to_transpose(const Profile *profile, const Plan *plan) {
 /* LLVM vectorises an innermost loop whose only recurrences may be reordered. */
 static bool llvm_vectorizes(Nest *nest, const Profile *profile) {
   Node *loop = profile->loop;
-  FOR_EACH(chain, profile->chains)
+  FOR_EACH (chain, profile->chains)
     if (chain.carried_by & set_of(profile, loop) && !chain.reorderable && chain.distance < 4)
       return false;
-  FOR_EACH(operation, profile->operations)
+  FOR_EACH (operation, profile->operations)
     if (operation.expr->array && operation.expr->kind != EXPR_ACCESS)
       return false;
   ReferenceList references = references_under(nest, loop);
   Pairs later = pairs_apart(nest, loop, 1);
-  later.relations[1] = POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, -4));
-  FOR_EACH(late, references)
+  later.relations[1] =
+      POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, -4));
+  FOR_EACH (late, references)
     for (unsigned i = 0; i < late_index && !is_temporary(late.access); i++)
       if (references_conflict(nest, late, references.items[i], &later))
         return false;
@@ -540,10 +599,11 @@ static double cycles_under(Nest *nest, Node *node, bool may_vectorize) {
   ExprSet set = {0};
   collect_node_exprs(nest, node, &set);
   double cycles = 0;
-  FOR_EACH(expr, set.exprs)
-    cycles += timing_of(nest, expr).throughput / (node->parent->mode == LOOP_VECTOR && !stays_scalar(expr) ? node->parent->lanes : 1);
+  FOR_EACH (expr, set.exprs)
+    cycles += timing_of(nest, expr).throughput /
+              (node->parent->mode == LOOP_VECTOR && !stays_scalar(expr) ? node->parent->lanes : 1);
   cycles *= cycles ? expected_runs(nest, node) : 0;
-  FOR_EACH(child, node->body)
+  FOR_EACH (child, node->body)
     cycles += cycles_under(nest, child, may_vectorize);
   return cycles;
 }

@@ -36,9 +36,11 @@ static bool fuse_neighbours(Nest *nest) {
   bool fused = false;
   NodeList nodes = nodes_under(nest, nest->root);
   for (unsigned i = 0; i < nodes.count; i++) {
-    Node *loop = nodes.items[i], *next = is_leaf_loop(loop) && !loop->most_trips ? next_loop(loop) : NULL;
-    if (next && is_leaf_loop(next) && !next->most_trips && may_change(nest, loop, CHANGE_DISTRIBUTE) &&
-        may_change(nest, next, CHANGE_DISTRIBUTE) && fuse_if_faster(nest, i)) {
+    Node *loop = nodes.items[i],
+         *next = is_leaf_loop(loop) && !loop->most_trips ? next_loop(loop) : NULL;
+    if (next && is_leaf_loop(next) && !next->most_trips &&
+        may_change(nest, loop, CHANGE_DISTRIBUTE) && may_change(nest, next, CHANGE_DISTRIBUTE) &&
+        fuse_if_faster(nest, i)) {
       fused = true;
       nodes = nodes_under(nest, nest->root);
       i--;
@@ -50,17 +52,18 @@ static bool fuse_neighbours(Nest *nest) {
 static unsigned count_moving_loops(Nest *nest, Node *statement) {
   unsigned count = 0;
   ReferenceList references = references_under(nest, statement);
-  FOR_EACH(reference, references)
+  FOR_EACH (reference, references)
     for (const Node *loop = statement->parent; is_loop(loop); loop = loop->parent)
       count += !is_temporary(reference.access) && access_uses(reference.access, loop->iterator);
   return count;
 }
 
-/* Of the statements under a condition on the counters, the interior's is the one that moves most. */
+/* Of the statements under a condition on the counters, the interior's is the one that moves most.
+ */
 static Node *find_interior(Nest *nest, const Node *loop) {
   Node *interior = NULL;
   unsigned most = 0;
-  FOR_EACH(statement, loop->body) {
+  FOR_EACH (statement, loop->body) {
     unsigned moving = statement->constraints.count ? count_moving_loops(nest, statement) : 0;
     if (moving > most) {
       most = moving;
@@ -83,13 +86,14 @@ static bool split_for(Nest *nest, Node *inner, Poly constraint) {
     constraint = POLY(substitute, nest, constraint, loop->iterator, bound);
   }
   int64_t factor = outermost ? poly_factor(constraint, outermost->iterator) : 0;
-  if ((factor != 1 && factor != -1) || !is_possible(nest, outermost, POLY(plus, nest, constraint, -BORDER_TRIPS)))
+  if ((factor != 1 && factor != -1) ||
+      !is_possible(nest, outermost, POLY(plus, nest, constraint, -BORDER_TRIPS)))
     return false;
   Node *border = split_range(nest, outermost, constraint);
   if (outermost != inner) {
     border->trips = BORDER_TRIPS;
     NodeList nodes = nodes_under(nest, border);
-    FOR_EACH(node, nodes)
+    FOR_EACH (node, nodes)
       node->planned = node->finished = true;
   }
   simplify_constraints(nest, border);
@@ -117,7 +121,7 @@ static bool split_borders(Nest *nest) {
 /* A store that each iteration repeats is made once, after the loop. */
 static void sink_repeated_stores(Nest *nest) {
   NodeList nodes = nodes_under(nest, nest->root);
-  FOR_EACH(loop, nodes)
+  FOR_EACH (loop, nodes)
     if (is_leaf_loop(loop))
       sink_stores(nest, loop);
 }
@@ -125,8 +129,9 @@ static void sink_repeated_stores(Nest *nest) {
 const char *prepare_nest(Nest *nest) {
   sink_repeated_stores(nest);
   bool split = split_borders(nest), fused = fuse_neighbours(nest);
-  return split && fused ? "split off the borders, fused loops"
-         : split        ? "split off the borders"
-         : fused        ? "fused loops"
-                        : nest->reloads ? "hoisted loads that a store might have changed" : NULL;
+  return split && fused  ? "split off the borders, fused loops"
+         : split         ? "split off the borders"
+         : fused         ? "fused loops"
+         : nest->reloads ? "hoisted loads that a store might have changed"
+                         : NULL;
 }

@@ -46,7 +46,9 @@ static void add_family(Search *search, Plan plan) {
   Nest *nest = search->nest;
   Plan best = {.cycles = INFINITY};
   plan.lanes = plan.vector ? search->lanes : 0;
-  unsigned depth = plan.vector == plan.inner || plan.pack || plan.jam ? 0 : depth_to_transpose(search->profile, &plan);
+  unsigned depth = plan.vector == plan.inner || plan.pack || plan.jam
+                       ? 0
+                       : depth_to_transpose(search->profile, &plan);
   for (unsigned v = 0; v < (plan.vector ? COUNT_OF(sizes) : 1); v++) {
     plan.vectors = plan.vector ? sizes[v] : 0;
     plan.masked = plan.vector && !fits(nest, plan.vector, plan.lanes * plan.vectors);
@@ -77,12 +79,14 @@ static void add_families(Search *search, Node *inner, Node *vector) {
   Nest *nest = search->nest;
   Plan plan = {.innermost = search->loop, .inner = inner, .vector = vector};
   add_family(search, plan);
-  FOR_EACH(jam, search->around) {
+  FOR_EACH (jam, search->around) {
     if (search->has_rows || jam == inner || jam == vector || !may_change(nest, jam, CHANGE_JAM))
       continue;
     plan.jam = jam;
     plan.pack = false;
-    for (plan.lag = MAX_LAG * (!vector && !search->has_vector && inner == search->loop && jam == inner->parent); plan.lag > 0; plan.lag--)
+    for (plan.lag = MAX_LAG * (!vector && !search->has_vector && inner == search->loop &&
+                               jam == inner->parent);
+         plan.lag > 0; plan.lag--)
       add_family(search, plan);
     add_family(search, plan);
     plan.pack = true;
@@ -97,26 +101,31 @@ static bool carries_dependence(Nest *nest, const Node *loop, ReferenceList refer
 }
 
 static PlanList find_plans(Nest *nest, Node *loop, Profile *profile) {
-  Search search = {.nest = nest, .loop = loop, .profile = profile, .lanes = natural_lanes(nest, loop)};
+  Search search = {
+      .nest = nest, .loop = loop, .profile = profile, .lanes = natural_lanes(nest, loop)};
   NodeList nodes = nodes_under(nest, loop);
-  FOR_EACH(node, nodes) {
+  FOR_EACH (node, nodes) {
     search.has_vector |= node->mode == LOOP_VECTOR;
     search.has_rows |= node->mode == LOOP_UNROLLED;
   }
-  for (Node *each = loop; is_loop(each) && search.around.count < LOOPS_CONSIDERED; each = each->parent)
+  for (Node *each = loop; is_loop(each) && search.around.count < LOOPS_CONSIDERED;
+       each = each->parent)
     if (each->step == 1 && each->mode == LOOP_SEQUENTIAL)
       LIST_PUSH(nest->arena, search.around, each);
   ReferenceList references = references_under(nest, loop);
   bool can_be_vector[LOOPS_CONSIDERED], carries[LOOPS_CONSIDERED];
-  FOR_EACH(each, search.around) {
-    can_be_vector[each_index] = search.lanes && !search.has_vector && may_change(nest, each, CHANGE_VECTORIZE);
-    carries[each_index] = can_be_vector[each_index] && each != loop && carries_dependence(nest, each, references);
+  FOR_EACH (each, search.around) {
+    can_be_vector[each_index] =
+        search.lanes && !search.has_vector && may_change(nest, each, CHANGE_VECTORIZE);
+    carries[each_index] =
+        can_be_vector[each_index] && each != loop && carries_dependence(nest, each, references);
   }
-  FOR_EACH(inner, search.around) {
-    if (inner != loop && (has_loop(loop) || inner->chained || inner->most_trips || !may_change(nest, inner, CHANGE_DISTRIBUTE)))
+  FOR_EACH (inner, search.around) {
+    if (inner != loop && (has_loop(loop) || inner->chained || inner->most_trips ||
+                          !may_change(nest, inner, CHANGE_DISTRIBUTE)))
       continue;
     add_families(&search, inner, NULL);
-    FOR_EACH(vector, search.around)
+    FOR_EACH (vector, search.around)
       if (can_be_vector[vector_index] && !carries[vector_index])
         add_families(&search, inner, vector);
   }
@@ -132,7 +141,9 @@ static unsigned index_in(NodeList nodes, const Node *node) {
 
 static const char *name_of(Nest *nest, const Node *loop) {
   unsigned line = loop->location ? LLVMDILocationGetLine(loop->location) : 0;
-  return line ? arena_format(nest->arena, "the loop at line %u", line) : has_loop(loop) ? "an outer loop" : "the inner loop";
+  return line             ? arena_format(nest->arena, "the loop at line %u", line)
+         : has_loop(loop) ? "an outer loop"
+                          : "the inner loop";
 }
 
 static const char *describe(Nest *nest, const Plan *plan) {
@@ -142,9 +153,11 @@ static const char *describe(Nest *nest, const Plan *plan) {
     text = arena_format(arena, "%s, moved %s innermost", text, name_of(nest, plan->inner));
   if (plan->vector)
     text = arena_format(arena, "%s, vectorised %s (%u x %u lanes)", text,
-                        is_loop(plan->innermost->parent) ? name_of(nest, plan->vector) : "the loop", plan->vectors, plan->lanes);
+                        is_loop(plan->innermost->parent) ? name_of(nest, plan->vector) : "the loop",
+                        plan->vectors, plan->lanes);
   if (plan->jam)
-    text = arena_format(arena, "%s, %sjammed %u iterations of %s", text, plan->lag ? "skewed and " : "", plan->rows, name_of(nest, plan->jam));
+    text = arena_format(arena, "%s, %sjammed %u iterations of %s", text,
+                        plan->lag ? "skewed and " : "", plan->rows, name_of(nest, plan->jam));
   if (plan->depth)
     text = arena_format(arena, "%s, transposed a strided access in registers", text);
   if (plan->pack)
@@ -165,7 +178,7 @@ static bool try_plan(Nest *nest, Plan plan, double cycles_to_beat) {
   if (apply_plan(nest, &plan)) {
     Node *inner = NULL;
     after = nodes_under(nest, nest->root);
-    FOR_EACH(node, after)
+    FOR_EACH (node, after)
       for (inner = node->tracked ? node : inner; inner && !inner->planned;)
         inner = inner->parent;
     if (tree_cycles(nest, inner) < cycles_to_beat)
@@ -182,12 +195,16 @@ static PolyList least_trips(Nest *nest, const Plan *plan, double saved) {
   const Node *loop = plan->vector ? plan->vector : plan->jam ? plan->jam : plan->inner;
   double least = MAX(MAX(LEAST_TRIPS, plan->lanes), plan->rows);
   if (!is_loop(plan->innermost->parent))
-    least = MAX(least, MIN(ceil(guard_cycles(nest) * expected_trips(nest, loop) / saved), 8 * least));
-  const Node *loops[] = {loop, plan->lag || plan->depth || (!plan->vector && plan->jam) ? plan->inner : NULL};
+    least =
+        MAX(least, MIN(ceil(guard_cycles(nest) * expected_trips(nest, loop) / saved), 8 * least));
+  const Node *loops[] = {
+      loop, plan->lag || plan->depth || (!plan->vector && plan->jam) ? plan->inner : NULL};
   for (unsigned i = 0; i < COUNT_OF(loops) && loops[i] && loops[i]->step == 1; i++) {
     Poly trips = most_trips(nest, loops[i]);
     if (!poly_is_constant(trips) && !nest->algebra.failed)
-      LIST_PUSH(nest->arena, conditions, POLY(plus, nest, trips, -(int64_t)(i ? MAX(LEAST_TRIPS, 4 * plan->rows * plan->lag) : least)));
+      LIST_PUSH(nest->arena, conditions,
+                POLY(plus, nest, trips,
+                     -(int64_t)(i ? MAX(LEAST_TRIPS, 4 * plan->rows * plan->lag) : least)));
     nest->algebra.failed = false;
   }
   return conditions;
@@ -197,7 +214,7 @@ typedef struct {
   Nest *nest;
   const char *description;
   bool found_gain; /* Some plan would have paid, had it been legal. */
-  
+
 } Planner;
 
 static void plan_loop(Planner *planner, Node *loop, double cycles) {
@@ -206,17 +223,20 @@ static void plan_loop(Planner *planner, Node *loop, double cycles) {
   Profile *profile = profile_loop(nest, loop);
   PlanList plans = find_plans(nest, loop, profile);
   /* Where cost is ignored, only a plan that changes nothing is passed over. */
-  double limit = nest->context->weigh_cost ? cycles / (planner->description ? 1.1 : LEAST_GAIN) : INFINITY;
+  double limit =
+      nest->context->weigh_cost ? cycles / (planner->description ? 1.1 : LEAST_GAIN) : INFINITY;
   for (unsigned i = 0; i < MIN(plans.count, MAX_TRIALS) && plans.items[i].cycles < limit; i++) {
     const Plan *plan = &plans.items[i];
     planner->found_gain = true;
     bool is_first = !planner->description;
-    PolyList conditions = is_first && nest->context->weigh_cost ? least_trips(nest, plan, cycles - plan->cycles) : (PolyList){0};
+    PolyList conditions = is_first && nest->context->weigh_cost
+                              ? least_trips(nest, plan, cycles - plan->cycles)
+                              : (PolyList){0};
     if (!try_plan(nest, *plan, limit))
       continue;
     if (is_first) {
       planner->description = describe(nest, plan);
-      FOR_EACH(condition, conditions)
+      FOR_EACH (condition, conditions)
         LIST_PUSH(nest->arena, nest->worthwhile, condition);
     }
     return;
@@ -230,7 +250,7 @@ static Node *find_costliest(Planner *planner, double *most) {
   Node *costliest = NULL;
   double total = 0;
   *most = 0;
-  FOR_EACH(node, nodes) {
+  FOR_EACH (node, nodes) {
     if (!is_loop(node) || node->mode != LOOP_SEQUENTIAL || has_sequential_loop(node))
       continue;
     double cycles = tree_cycles(nest, node);
@@ -247,14 +267,17 @@ static bool explain_refusal(const Planner *planner) {
   Nest *nest = planner->nest;
   LoopxLoopRef loop = nest->loops.items[0];
   if (nest->queries > MAX_QUERIES)
-    return decline(nest->context, loop, REASON_LIMIT, NULL, "the nest is past the limit of %d dependence tests", MAX_QUERIES);
+    return decline(nest->context, loop, REASON_LIMIT, NULL,
+                   "the nest is past the limit of %d dependence tests", MAX_QUERIES);
   if (planner->description || !planner->found_gain)
-    return decline(nest->context, loop, REASON_NO_GAIN, NULL, "no other arrangement would beat LLVM's own code");
-  FOR_EACH(array, nest->arrays)
+    return decline(nest->context, loop, REASON_NO_GAIN, NULL,
+                   "no other arrangement would beat LLVM's own code");
+  FOR_EACH (array, nest->arrays)
     if (array->may_overlap && array->kind != ARRAY_ERRNO)
       return decline(nest->context, loop, REASON_ILLEGAL, "declare the pointers restrict",
                      "an access whose place depends on the data may overlap another array");
-  return decline(nest->context, loop, REASON_ILLEGAL, NULL, "iterations depend on earlier ones in a way that forbids a faster order");
+  return decline(nest->context, loop, REASON_ILLEGAL, NULL,
+                 "iterations depend on earlier ones in a way that forbids a faster order");
 }
 
 static bool plan_nest(Nest *nest) {
@@ -267,12 +290,17 @@ static bool plan_nest(Nest *nest) {
       break;
     plan_loop(&planner, loop, cycles);
   }
-  const char *description = planner.description && prepared ? arena_format(nest->arena, "%s, %s", prepared, planner.description)
-                            : prepared                      ? prepared
-                                                            : planner.description;
-  if (description && (!nest->context->weigh_cost || (tree_cycles(nest, nest->root) + guard_cycles(nest)) * LEAST_GAIN < original * 1.05))
+  const char *description = planner.description && prepared
+                                ? arena_format(nest->arena, "%s, %s", prepared, planner.description)
+                            : prepared ? prepared
+                                       : planner.description;
+  if (description &&
+      (!nest->context->weigh_cost ||
+       (tree_cycles(nest, nest->root) + guard_cycles(nest)) * LEAST_GAIN < original * 1.05))
     return commit_nest(nest, description);
   return explain_refusal(&planner);
 }
 
-bool optimize_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) { return with_nest(context, loop, adjacent, plan_nest); }
+bool optimize_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) {
+  return with_nest(context, loop, adjacent, plan_nest);
+}

@@ -13,7 +13,7 @@ typedef struct {
 
 static double evaluate(const Nest *nest, const Point *point, Poly poly, Iterator without) {
   double sum = 0;
-  FOR_EACH(term, poly) {
+  FOR_EACH (term, poly) {
     double product = term.iterator == without ? 0 : (double)term.coefficient;
     for (Monomial rest = term.monomial; rest; rest >>= 8) {
       const SymbolInfo *symbol = &nest->symbols.items[(Symbol)rest - 1];
@@ -34,7 +34,7 @@ static double enter(const Nest *nest, const Node *loop, Point *point) {
   enter(nest, loop->parent, point);
   double low = -INFINITY, high = INFINITY;
   bool is_guess = false;
-  FOR_EACH(constraint, loop->constraints) {
+  FOR_EACH (constraint, loop->constraints) {
     int64_t factor = poly_factor(constraint, loop->iterator);
     double bound = factor ? evaluate(nest, point, constraint, loop->iterator) / (double)-factor : 0;
     low = factor > 0 ? MAX(low, bound) : low;
@@ -52,7 +52,9 @@ static double enter(const Nest *nest, const Node *loop, Point *point) {
   return loop->trips ? loop->trips : trips;
 }
 
-double expected_trips(Nest *nest, const Node *loop) { return enter(nest, loop, &(Point){.count = 0}); }
+double expected_trips(Nest *nest, const Node *loop) {
+  return enter(nest, loop, &(Point){.count = 0});
+}
 
 double expected_runs(Nest *nest, const Node *node) {
   double runs = 1;
