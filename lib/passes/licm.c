@@ -6,8 +6,11 @@
 #include "analysis/counted.h"
 #include "analysis/pragma.h"
 #include "analysis/stretch/gain.h"
+#include "analysis/traits.h"
 #include "emit/hoist.h"
 #include "emit/stretch.h"
+#include "nest/lift.h"
+#include "nest/lower.h"
 #include "passes/pass.h"
 #include "support/decision.h"
 
@@ -45,18 +48,20 @@ static MemoList find_memos(Context *context, LoopxLoopRef loop, const Invariants
   return memos;
 }
 
-/* Cheap, and false for most loops: an access, a division or a call is at an invariant. */
+/* Cheap, and false for most loops. LLVM has hoisted the addresses, but not what is at them. */
 static bool has_stuck_invariant(Context *context, LoopxLoopRef loop) {
+  bool is_stuck = false, can_vectorise = is_innermost(context, loop);
   ValueList instructions = loop_instructions(context, loop);
   FOR_EACH (instruction, instructions) {
-    bool fixed = is_plain_access(instruction)
-                     ? !defined_in_loop(loop, access_pointer(instruction))
-                     : is_integer_division(instruction) || measured_character(context, instruction);
-    if (fixed &&
-        (is_plain_access(instruction) || !defined_in_loop(loop, LLVMGetOperand(instruction, 0))))
+    if (measured_character(context, instruction) &&
+        !defined_in_loop(loop, LLVMGetOperand(instruction, 0)))
       return true;
+    if (is_plain_access(instruction))
+      is_stuck |= !defined_in_loop(loop, access_pointer(instruction));
+    else if (is_integer_division(instruction))
+      is_stuck |= !defined_in_loop(loop, LLVMGetOperand(instruction, 0));
   }
-  return false;
+  return is_stuck && can_vectorise && !has_call(context, loop);
 }
 
 /* What the stretch takes out that is not among the plain invariants. */
@@ -111,11 +116,29 @@ static Stretch *find_guarded(Context *context, LoopxLoopRef loop, const Invarian
              : NULL;
 }
 
+/* A stretch has no inner loops. The nest engine assumes and guards the same of a whole nest. */
+static bool hoist_from_nest(Context *context, LoopxLoopRef loop) {
+  Nest *nest = lift_nest(context, loop, 1);
+  if (!nest)
+    return false;
+  bool hoists = nest->reloads && pragmas_allow(context, loop, CHANGE_HOIST) &&
+                decide(context, loop, lowered_size(nest),
+                       "hoisted the loads of the whole nest under a guard");
+  if (hoists)
+    lower_nest(nest);
+  release_nest(nest);
+  return hoists;
+}
+
 static bool hoist_loop(Context *context, LoopxLoopRef loop) {
   if (context->weigh_cost && !has_stuck_invariant(context, loop))
     return false;
-  Invariants invariants = find_invariants(context, loop, !context->weigh_cost);
   bool may_copy = !context->in_loop_pipeline;
+  /* In the default pipeline loopx-nest has weighed that already. */
+  if (may_copy && !context->automatic && !is_innermost(context, loop) &&
+      hoist_from_nest(context, loop))
+    return true;
+  Invariants invariants = find_invariants(context, loop, !context->weigh_cost);
   MemoList memos = may_copy ? find_memos(context, loop, &invariants) : (MemoList){0};
   Stretch *stretch = may_copy ? find_guarded(context, loop, &invariants) : NULL;
   unsigned plain = context->weigh_cost ? 0 : invariants.instructions.count;
@@ -146,7 +169,7 @@ const Pass licm_pass = {
     .name = "loopx-licm",
     .summary = "Hoist invariants, under a guard where a store might change them",
     .run_on_loop = hoist_loop,
-    .order = INNER_FIRST,
+    .order = OUTER_FIRST,
     .works_in_loop_pipeline = true,
     .clean_up = STRETCH_CLEAN_UP,
 };

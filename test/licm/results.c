@@ -15,6 +15,13 @@ KERNEL void scramble(struct buffer *b) {
     b->data[i] = (b->data[i] ^ b->key) & 63;
 }
 
+KERNEL void scramble_rows(struct buffer *b, int rows) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} the whole nest under a guard
+  for (long row = 0; row < rows; row++)
+    for (long i = 0; i < b->length; i++)
+      b->data[row * 80 + i] = (b->data[row * 80 + i] + b->key) & 63;
+}
+
 KERNEL void count_above(const int *x, int n, int limit, int *count) {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} 1 under a guard
   for (int i = 0; i < n; i++)
@@ -74,6 +81,7 @@ int main(void) {
       struct buffer *b = (struct buffer *)(x + 100);
       *b = (struct buffer){&b->length + at % 3 * 70 + (at % 2 ? 0 : 2), n, at};
       scramble(b);
+      scramble_rows(b, at % 4);
       mix(&b->length, 300);
       count_above(x, n, 500, x + at);
       count_above(x, n, 1 << 30, NULL);

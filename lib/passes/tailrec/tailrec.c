@@ -105,7 +105,7 @@ const Pass tailrec_pass = {
     .summary = "Turn tail, mutual, accumulating and linear recursion into loops",
     .wants_function = may_recurse,
     .run_on_function = remove_recursion,
-    .clean_up =
-        "simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-rotate,indvars,loop-deletion),"
-        "simplifycfg,instcombine<no-verify-fixpoint>",
+    .clean_up = "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),"
+                "simplifycfg,loop(loop-rotate),"
+                "simplifycfg,instcombine<no-verify-fixpoint>",
 };
