@@ -52,59 +52,77 @@ static bool is_truth(LLVMValueRef value, bool truth) {
   return LLVMIsAConstantInt(value) && !LLVMIsNull(value) == truth;
 }
 
-static bool add_condition(Context *context, LoopxLoopRef loop, LLVMValueRef condition, bool wanted,
-                          unsigned depth, BoundList *bounds);
-
-/* `a && b` before any optimisation: a phi of false, if `a` skipped the test of `b`, and of `b`. */
-static bool add_short_circuit(Context *context, LoopxLoopRef loop, LLVMValueRef phi, bool wanted,
-                              unsigned depth, BoundList *bounds) {
-  LLVMBasicBlockRef block = LLVMGetInstructionParent(phi);
-  if (!defined_in_loop(loop, phi) || block == LoopxGetLoopHeader(loop))
+bool add_bound(Context *context, LoopxLoopRef loop, Clause clause, BoundList *bounds) {
+  if (!LLVMIsAICmpInst(clause.value))
     return false;
-  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-    LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i));
-    bool truth = wanted;
-    if (is_truth(value, !wanted) && opcode_of(branch) == LLVMBr && LLVMIsConditional(branch) &&
-        LLVMGetSuccessor(branch, 0) != LLVMGetSuccessor(branch, 1)) {
-      value = LLVMGetCondition(branch);
-      truth = LLVMGetSuccessor(branch, 0) != block;
-    }
-    if (!add_condition(context, loop, value, truth, depth + 1, bounds))
-      return false;
-  }
-  return true;
+  LLVMValueRef a = LLVMGetOperand(clause.value, 0), b = LLVMGetOperand(clause.value, 1);
+  LLVMIntPredicate stays = LLVMGetICmpPredicate(clause.value);
+  stays = clause.wanted ? stays : inverse_predicate(stays);
+  return add_comparison(context, loop, a, stays, b, bounds) ||
+         add_comparison(context, loop, b, swapped_predicate(stays), a, bounds);
 }
 
-static bool add_condition(Context *context, LoopxLoopRef loop, LLVMValueRef condition, bool wanted,
-                          unsigned depth, BoundList *bounds) {
-  LLVMOpcode opcode = opcode_of(condition);
-  if (!opcode || depth > MAX_CONJUNCTION_DEPTH)
+/* `a && b` before any optimisation: a phi of false, if `a` skipped the test of `b`, and of `b`. */
+static bool split_short_circuit(LoopxLoopRef loop, Clause phi, Clause parts[2]) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(phi.value);
+  if (!defined_in_loop(loop, phi.value) || block == LoopxGetLoopHeader(loop) ||
+      LLVMCountIncoming(phi.value) != 2)
     return false;
-  if (opcode == LLVMPHI)
-    return add_short_circuit(context, loop, condition, wanted, depth, bounds);
-  if (LLVMGetNumOperands(condition) < 2)
-    return false;
-  LLVMValueRef a = LLVMGetOperand(condition, 0), b = LLVMGetOperand(condition, 1);
-  if (opcode == LLVMICmp) {
-    LLVMIntPredicate stays = LLVMGetICmpPredicate(condition);
-    stays = wanted ? stays : inverse_predicate(stays);
-    return add_comparison(context, loop, a, stays, b, bounds) ||
-           add_comparison(context, loop, b, swapped_predicate(stays), a, bounds);
+  for (unsigned i = 0; i < 2; i++) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi.value, i));
+    if (is_truth(LLVMGetIncomingValue(phi.value, i), !phi.wanted) && opcode_of(branch) == LLVMBr &&
+        LLVMIsConditional(branch) && LLVMGetSuccessor(branch, 0) != LLVMGetSuccessor(branch, 1) &&
+        LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block) ==
+            LLVMGetIncomingBlock(phi.value, !i)) {
+      parts[0] = (Clause){LLVMGetCondition(branch), LLVMGetSuccessor(branch, 0) != block};
+      parts[1] = (Clause){LLVMGetIncomingValue(phi.value, !i), phi.wanted};
+      return true;
+    }
   }
-  if (opcode == LLVMXor && is_truth(b, true))
-    return add_condition(context, loop, a, !wanted, depth + 1, bounds);
-  if (opcode == LLVMSelect && is_truth(LLVMGetOperand(condition, 1 + wanted), !wanted))
-    b = LLVMGetOperand(condition, 2 - wanted);
-  else if (opcode != (wanted ? LLVMAnd : LLVMOr))
-    return false;
-  return add_condition(context, loop, a, wanted, depth + 1, bounds) &&
-         add_condition(context, loop, b, wanted, depth + 1, bounds);
+  return false;
+}
+
+/* Returns the number of parts, or 0 if it has none. */
+static unsigned split_clause(LoopxLoopRef loop, Clause clause, Clause parts[2]) {
+  LLVMOpcode opcode = opcode_of(clause.value);
+  bool wanted = clause.wanted;
+  if (opcode == LLVMPHI)
+    return split_short_circuit(loop, clause, parts) ? 2 : 0;
+  if (opcode == LLVMXor && is_truth(LLVMGetOperand(clause.value, 1), true)) {
+    parts[0] = (Clause){LLVMGetOperand(clause.value, 0), !wanted};
+    return 1;
+  }
+  bool selects =
+      opcode == LLVMSelect && is_truth(LLVMGetOperand(clause.value, 1 + wanted), !wanted);
+  if (!selects && opcode != (wanted ? LLVMAnd : LLVMOr))
+    return 0;
+  parts[0] = (Clause){LLVMGetOperand(clause.value, 0), wanted};
+  parts[1] = (Clause){LLVMGetOperand(clause.value, selects ? 2 - wanted : 1), wanted};
+  return 2;
+}
+
+static void add_clauses(Context *context, LoopxLoopRef loop, Clause clause, unsigned depth,
+                        ClauseList *clauses) {
+  Clause parts[2];
+  unsigned count = depth < MAX_CONJUNCTION_DEPTH ? split_clause(loop, clause, parts) : 0;
+  for (unsigned i = 0; i < count; i++)
+    add_clauses(context, loop, parts[i], depth + 1, clauses);
+  if (!count)
+    LIST_PUSH(context->arena, *clauses, clause);
+}
+
+ClauseList split_test(Context *context, LoopxLoopRef loop, const ExitTest *test) {
+  ClauseList clauses = {0};
+  add_clauses(context, loop, (Clause){test->condition, test->stays_if}, 0, &clauses);
+  return clauses;
 }
 
 bool find_bounds(Context *context, LoopxLoopRef loop, const ExitTest *test, BoundList *bounds) {
   unsigned before = bounds->count;
-  if (add_condition(context, loop, test->condition, test->stays_if, 0, bounds))
+  ClauseList clauses = split_test(context, loop, test);
+  FOR_EACH (clause, clauses)
+    add_bound(context, loop, clause, bounds);
+  if (bounds->count - before == clauses.count)
     return true;
   bounds->count = before;
   LoopxScevRef count = LoopxGetExitCount(context->function, loop, test->block);

@@ -5,9 +5,10 @@
 #include "loopx/glue/target.h"
 
 LLVMValueRef build_bit_count(Context *context, const char *name, LLVMValueRef value) {
+  bool counts_zeros = strcmp(name, "llvm.cttz") == 0 || strcmp(name, "llvm.ctlz") == 0;
   LLVMValueRef arguments[] = {value, LLVMConstNull(LLVMInt1TypeInContext(context->llvm))};
   return LoopxBuildIntrinsic(context->builder, intrinsic_named(name), LLVMTypeOf(value), arguments,
-                             strcmp(name, "llvm.ctpop") == 0 ? 1 : 2);
+                             counts_zeros ? 2 : 1);
 }
 
 LLVMValueRef build_magnitude(Context *context, LLVMValueRef value) {

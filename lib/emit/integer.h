@@ -4,7 +4,7 @@
 
 #include "support/context.h"
 
-/* "llvm.ctpop", "llvm.cttz" or "llvm.ctlz". Zero has as many zeros as it has bits. */
+/* "llvm.ctpop", "llvm.bitreverse", "llvm.cttz" or "llvm.ctlz". Zero has as many zeros as bits. */
 LLVMValueRef build_bit_count(Context *context, const char *name, LLVMValueRef value);
 
 /* Unsigned, so that the most negative number has one too. */

@@ -80,13 +80,15 @@ KERNEL int count_clear(int16_t w) { int c = 0; for (int i = 0; i < 16; i++) c +=
 KERNEL int parity(uint32_t w) { int p = 0; while (w) p ^= w & 1, w >>= 1; return p; }
 // CHECK: :[[@LINE+1]]:{{.*}} clearing bits one by one
 KERNEL int count_clearing(uint32_t w) { int c = 5; for (; w; w &= w - 1) c += 2; return c; }
+// CHECK: :[[@LINE+1]]:{{.*}} clearing bits one by one
+KERNEL int parity_clearing(uint64_t w) { int p = 0; for (; w; w &= w - 1) p ^= 1; return p; }
 // A negative word counts its sign many times, and so takes the loop.
 // CHECK: :[[@LINE+1]]:{{.*}} population count
 KERNEL int count_extended(int8_t w) { int c = 0; for (int i = 0; i < 20; i++) c += w >> i & 1; return c; }
 
 // CHECK-NOT: remark
 // Each bit has its own weight; two words are scanned.
-KERNEL int reverse(uint8_t w) { int r = 0; for (int i = 0; i < 8; i++) r = r << 1 | (w >> i & 1); return r; }
+KERNEL int weigh(uint8_t w) { int s = 0; for (int i = 0; i < 8; i++) s += (w >> i & 1) * i; return s; }
 KERNEL int either(uint32_t v, uint32_t w) { int n = 0; while (v && w) v >>= 1, w >>= 1, n++; return n; }
 // clang-format on
 
@@ -95,7 +97,7 @@ DRIVER static void try_word(uint64_t w) {
   note(middle(w)), note(highest(w)), note(logarithm(w)), note(last_set(w));
   note(encoded_length(w)), note(count_shifting(w, 9)), note(count_testing(w));
   note(count_clear(w)), note(parity(w)), note(count_clearing(w)), note(count_extended(w));
-  note(reverse(w)), note(either(w, w >> 9)), note(round_up(w >> 1));
+  note(parity_clearing(w)), note(weigh(w)), note(either(w, w >> 9)), note(round_up(w >> 1));
   note((int)w ? odd_part(w) : 0), note(w & 0xffffff ? normalise(w) : 0);
   note((int)w <= 1 << 30 ? bits_needed(w) : 0);
 }

@@ -74,6 +74,13 @@ KERNEL unsigned digit_sum(unsigned x, unsigned base) {
   return sum;
 }
 
+KERNEL int64_t signed_chain(int64_t *a, int n, int64_t m) {
+  // MISSED: :[[@LINE+1]]:{{.*}} a cheaper division would not make it faster
+  for (int i = 0; i < n; i++)
+    a[i] = (a[i] % m * a[i] + 1) % m;
+  return n;
+}
+
 DRIVER int main(void) {
   static const uint64_t words[40] = {1, 2, 3, 1000, UINT32_MAX, UINT64_MAX - 1};
   RANGE (shift, 0, 63)

@@ -7,6 +7,7 @@
 /* These take an innermost loop without side effects. */
 bool close_stepping_loop(Context *context, LoopxLoopRef loop);
 bool close_bit_scan(Context *context, LoopxLoopRef loop);
+bool close_bit_reader(Context *context, LoopxLoopRef loop);
 bool close_bit_clearing(Context *context, LoopxLoopRef loop);
 bool close_euclid(Context *context, LoopxLoopRef loop);
 

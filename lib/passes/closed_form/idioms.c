@@ -43,6 +43,15 @@ static bool clears_lowest_bit(Context *context, LoopxLoopRef loop, LLVMValueRef 
          distance == -1;
 }
 
+/* What is flipped in the phi in each trip, as for a parity; or null. */
+static LLVMValueRef flipped_bits(LoopxLoopRef loop, LLVMValueRef phi) {
+  LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
+  return opcode_of(next) == LLVMXor && LLVMGetOperand(next, 0) == phi &&
+                 LLVMIsAConstantInt(LLVMGetOperand(next, 1)) && integer_bits(LLVMTypeOf(phi))
+             ? LLVMGetOperand(next, 1)
+             : NULL;
+}
+
 /* Skips to the trip in which only the highest set bit is left. */
 bool close_bit_clearing(Context *context, LoopxLoopRef loop) {
   ExitTest test;
@@ -54,7 +63,7 @@ bool close_bit_clearing(Context *context, LoopxLoopRef loop) {
     if ((phi == tested || incoming_from(phi, LoopxGetLoopLatch(loop)) == tested) && !word &&
         clears_lowest_bit(context, loop, phi))
       word = phi;
-    else if (!find_induction(context, loop, phi, &induction))
+    else if (!flipped_bits(loop, phi) && !find_induction(context, loop, phi, &induction))
       return false;
   }
   if (!word || is_signed_predicate(LLVMGetICmpPredicate(test.condition)))
@@ -69,12 +78,22 @@ bool close_bit_clearing(Context *context, LoopxLoopRef loop) {
   LLVMTypeRef type = LLVMTypeOf(word);
   ValueList steps = expand_steps(context, loop);
   LoopBody body = read_body(context, loop);
+  ValueList flips = {0};
+  FOR_EACH (phi, body.phis)
+    LIST_PUSH(context->arena, flips, steps.items[phi_index] ? NULL : flipped_bits(loop, phi));
   ValueList state = open_entry(&body);
   LLVMValueRef bits = LLVMBuildFreeze(builder, state.items[index_of(&body, word)], "");
   enter_original_unless(&body, state, LLVMBuildIsNotNull(builder, bits, ""));
   LLVMValueRef trips =
       LLVMBuildSub(builder, build_bit_count(context, "llvm.ctpop", bits), constant_of(type, 1), "");
   advance_inductions(context, steps, state, trips, &state);
+  LLVMValueRef is_odd = LLVMBuildTrunc(builder, trips, LLVMInt1TypeInContext(context->llvm), "");
+  FOR_EACH (flip, flips) {
+    LLVMValueRef *value = &state.items[flip_index];
+    if (flip)
+      *value =
+          LLVMBuildSelect(builder, is_odd, LLVMBuildXor(builder, *value, flip, ""), *value, "");
+  }
   LLVMValueRef top =
       LLVMBuildShl(builder, constant_of(type, 1), constant_of(type, integer_bits(type) - 1), "");
   state.items[index_of(&body, word)] =

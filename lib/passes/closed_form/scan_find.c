@@ -9,7 +9,7 @@
 #include "passes/closed_form/scan.h"
 #include "support/decision.h"
 
-enum { MAX_SCAN_INSTRUCTIONS = 48, MAX_WORDS = 3, LEAST_LINKS = 6, MAX_LINKS = 70, GROWTH = 12 };
+enum { MAX_SCAN_INSTRUCTIONS = 48, MAX_WORDS = 4, LEAST_LINKS = 6, MAX_LINKS = 70, GROWTH = 12 };
 
 static bool has_block(const Region *region, LLVMBasicBlockRef wanted) {
   FOR_EACH (block, region->blocks)
@@ -126,7 +126,6 @@ static bool moves_bits(LLVMValueRef instruction) {
 /* The words that come into the loop; none if it cannot be a scan. */
 static ValueList find_words(Context *context, LoopxLoopRef loop) {
   ValueList words = {0}, instructions = loop_instructions(context, loop);
-  Map seen = {0};
   bool moves = false;
   FOR_EACH (instruction, instructions) {
     if (is_annotation(instruction))
@@ -135,12 +134,14 @@ static ValueList find_words(Context *context, LoopxLoopRef loop) {
       return (ValueList){0};
     moves |= moves_bits(instruction);
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-      LLVMValueRef operand = LLVMGetOperand(instruction, i), word = word_behind(operand);
-      if (!defined_in_loop(loop, operand) && !LLVMIsConstant(word) &&
-          integer_bits(LLVMTypeOf(word)) && !map_get(&seen, word)) {
-        map_put(context->arena, &seen, word, word);
-        LIST_PUSH(context->arena, words, word);
-      }
+      LLVMValueRef operand = LLVMGetOperand(instruction, i);
+      if (defined_in_loop(loop, operand) || LLVMIsConstant(operand) ||
+          !integer_bits(LLVMTypeOf(operand)))
+        continue;
+      LLVMValueRef choices[] = {word_behind(operand), operand};
+      for (unsigned j = 0; j < COUNT_OF(choices); j++)
+        if (!has_value(words, choices[j]))
+          LIST_PUSH(context->arena, words, choices[j]);
     }
   }
   return moves && words.count <= MAX_WORDS ? words : (ValueList){0};

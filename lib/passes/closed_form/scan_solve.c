@@ -8,6 +8,7 @@ enum {
   MAX_RESULTS = 4,
   MAX_PIECES = 4,
   MAX_STRIDE = 16,
+  MAX_STEPS_TO_WORD = 8,
   LEAST_CASES = 6, /* Of the longest piece, or bits that are counted. */
 };
 
@@ -34,8 +35,8 @@ typedef struct {
   Outcome *outcomes;
 } Machine;
 
-LLVMValueRef word_behind(LLVMValueRef value) {
-  for (unsigned depth = 0; depth < MAX_STRIDE; depth++) {
+static LLVMValueRef without_constants(LLVMValueRef value) {
+  for (unsigned depth = 0; depth < MAX_STEPS_TO_WORD; depth++) {
     LLVMOpcode opcode = opcode_of(value);
     bool is_cast = opcode == LLVMTrunc || opcode == LLVMZExt || opcode == LLVMSExt;
     bool has_constant = (opcode == LLVMAnd || opcode == LLVMXor || opcode == LLVMShl ||
@@ -46,6 +47,15 @@ LLVMValueRef word_behind(LLVMValueRef value) {
     value = LLVMGetOperand(value, 0);
   }
   return value;
+}
+
+LLVMValueRef word_behind(LLVMValueRef value) {
+  value = without_constants(value);
+  LLVMOpcode opcode = opcode_of(value);
+  if ((opcode != LLVMAnd && opcode != LLVMOr) || integer_bits(LLVMTypeOf(value)) != 1)
+    return value;
+  LLVMValueRef word = without_constants(LLVMGetOperand(value, 0));
+  return word == without_constants(LLVMGetOperand(value, 1)) ? word : value;
 }
 
 static unsigned width_of(LLVMValueRef value) {

@@ -225,24 +225,35 @@ static bool find_length(const Planner *planner, unsigned trips, DivisionPlan *pl
   return true;
 }
 
-/* Drops the reciprocals that would not pay. */
+/* Signs lengthen a chain of divisions by more than the reciprocal shortens it. */
+static bool has_signed_chain(const Planner *planner, const DivisionPlan *plan) {
+  FOR_EACH (division, plan->divisions) {
+    if (division.form != FORM_RECIPROCAL || !division.is_signed || !division.top_bit ||
+        division.method == BY_FLOAT || division.method == BY_DOUBLE)
+      continue;
+    FOR_EACH (earlier, plan->divisions)
+      if (depends_on(planner->context, planner->loop, LLVMGetOperand(division.instruction, 0),
+                     earlier.instruction, &(Map){0}))
+        return true;
+  }
+  return false;
+}
+
+/* Drops the forms that would not pay. */
 static void weigh(const Planner *planner, DivisionPlan *plan) {
   Context *context = planner->context;
   LoopxLoopRef loop = planner->loop;
   bool is_busy = has_call(context, loop) || loop_size(context, loop) > MAX_PAYING_INSTRUCTIONS ||
                  !is_innermost(context, loop) ||
                  describe_target(context).architecture == ARCHITECTURE_OTHER ||
-                 is_cold(context, loop);
+                 is_cold(context, loop) || has_signed_chain(planner, plan);
   unsigned trips = LEAST_TRIPS_IF_CONDITIONAL, kept = 0;
   bool sets_up_here = false;
   FOR_EACH (division, plan->divisions) {
     bool multiplies = division.form >= FORM_RECIPROCAL;
     bool always = LoopxBlockDominates(
         context->function, LLVMGetInstructionParent(division.instruction), LoopxGetLoopLatch(loop));
-    /* Signs lengthen a chain by as much as the reciprocal shortens it. */
-    bool is_slow = division.form == FORM_RECIPROCAL && division.is_recurrence &&
-                   division.is_signed && division.top_bit;
-    if (is_busy || is_slow || (division.form == FORM_COUNTER && !always))
+    if (is_busy || (division.form == FORM_COUNTER && !always))
       continue;
     plan->divisions.items[kept++] = division;
     sets_up_here |= multiplies && outermost_for(context, loop, division.divisor) == loop;
