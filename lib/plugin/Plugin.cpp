@@ -88,6 +88,11 @@ struct LoopxLoopPass : PassInfoMixin<LoopxLoopPass> {
   PreservedAnalyses run(Loop &L, LoopAnalysisManager &, LoopStandardAnalysisResults &Standard,
                         LPMUpdater &) {
     Function &F = *L.getHeader()->getParent();
+    if (Standard.MSSA) {
+      F.getContext().emitError("loopx: its passes do not update MemorySSA, so they run in "
+                               "loop(...) and not in loop-mssa(...)");
+      return PreservedAnalyses::all();
+    }
     LoopxSession *State = Shared->get(F.getContext());
     LoopxOpaqueFunction Handle{F, nullptr, &Standard};
     return State && loopx_run_on_loop(State, &Request, &Handle, wrap(&L))
