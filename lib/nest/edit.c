@@ -272,10 +272,9 @@ Node *strip_mine(Nest *nest, Node *loop, unsigned size, bool whole_tiles) {
   Poly sum = POLY(add, nest, POLY(iterator, nest, loop->iterator), counter);
   add_constraint(nest, point, counter);
   add_constraint(nest, point, POLY(plus, nest, POLY(scale, nest, counter, -1), size - 1));
-  FOR_EACH (child, loop->body) {
-    substitute_iterator(nest, child, loop->iterator, sum);
+  substitute_iterator(nest, &(Node){.body = loop->body}, loop->iterator, sum);
+  FOR_EACH (child, loop->body)
     append_node(nest, point, child);
-  }
   FOR_EACH (constraint, loop->constraints) {
     int64_t factor = poly_factor(constraint, loop->iterator);
     if (factor < 0 && whole_tiles)

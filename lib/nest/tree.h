@@ -116,6 +116,7 @@ typedef struct {
   Expr *value; /* An integer, read as signed unless `is_unsigned`. */
   bool is_unsigned;
   int64_t least, greatest;
+
 } SymbolInfo;
 
 /* What the guard does first, in program order: each step is safe once those before it hold. */
@@ -160,6 +161,9 @@ typedef struct {
   PolyList magnitudes;  /* Each can be computed without wrapping. */
   LIST(ArrayPair) disjoint;
 
+  /* By symbol: it is subtracted from a trip count, as a radius or a start is, so is likely small.
+   */
+  bool is_margin[MAX_SYMBOLS + 1];
   PolyList deepest_trips; /* Their product is about the nest's work. */
 
 } Nest;

@@ -147,8 +147,7 @@ static bool vectorize(Application *application) {
   Node *loop = tracked_loop(nest, application->vector);
   if (!loop || loop->step != 1)
     return false;
-  if (!has_sequential_loop(loop))
-    split_at_crossing(nest, loop);
+
   Node *point = strip_mine(nest, loop, plan->lanes * plan->vectors, !plan->masked);
   sink_loop(nest, point, &(Sinking){.mode = LOOP_VECTOR, .lanes = plan->lanes});
   const Node *tracked = find_tracked(nest->root);
@@ -220,6 +219,8 @@ static bool unroll_inner(Application *application) {
 static bool arrange(Application *application) {
   Nest *nest = application->nest;
   const Plan *plan = application->plan;
+  if (plan->vector == plan->innermost)
+    split_at_crossing(nest, plan->vector);
   if (plan->inner != plan->innermost && !bring_inner_inside(application))
     return false;
   carry_stored_values(nest, tracked_loop(nest, application->inner),

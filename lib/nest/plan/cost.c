@@ -514,12 +514,11 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
                                                          : 1;
     tally.copies[i] = i < profile->depth ? copies : loop->extent;
     tally.added |= (LoopSet)(copies > 1) << i;
-    /* Left-over iterations run in smaller tiles, at perhaps a third of the speed. */
+    /* Left-over iterations run in smaller tiles, at perhaps half the speed. */
     double left_over =
         loop->extent && is_whole(loop) ? loop->extent % (unsigned)copies : (copies - 1) / 2;
-    waste *= plan->masked && loop == plan->vector
-                 ? MAX(1, copies / MAX(profile->trips[i], 1))
-                 : 1 + 2 * left_over / MAX(profile->trips[i], copies);
+    waste *= plan->masked && loop == plan->vector ? MAX(1, copies / MAX(profile->trips[i], 1))
+                                                  : 1 + left_over / MAX(profile->trips[i], copies);
   }
   double latency = longest_chain(&tally);
   for (unsigned i = 0; i < profile->operations.count; i++)
@@ -529,16 +528,18 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
                               tally.target->vector_registers);
   double addresses =
       MAX(0, tally.streams - ADDRESS_REGISTERS * tally.target->vector_registers / 16.0);
-  double ports =
-      MAX(MAX((tally.loads + spilled + addresses / 2) / LOADS_PER_CYCLE, tally.stores + spilled),
-          tally.arithmetic);
-  double issue = (tally.operations + addresses + 2 * spilled + 2) / OPERATIONS_PER_CYCLE;
-  double cycles = MAX(MAX(latency, ports), issue) +
-                  0.2 * MIN(MAX(ports, issue), MAX(latency, MIN(ports, issue))) + spilled +
-                  tally.traffic;
+  double limits[] = {latency, (tally.loads + spilled + addresses / 2) / LOADS_PER_CYCLE,
+                     tally.stores + spilled, tally.arithmetic,
+                     (tally.operations + addresses + 2 * spilled + 2) / OPERATIONS_PER_CYCLE};
+  /* A soft maximum: two limits that are both near get in each other's way. */
+  double sum = 0;
+  for (unsigned i = 0; i < COUNT_OF(limits); i++)
+    sum += limits[i] * limits[i] * limits[i] * limits[i];
+  double cycles = sqrt(sqrt(sum)) + spilled + tally.traffic;
   /* Of plans that are otherwise alike, the one with less code. */
   return profile->runs * cycles / copies_in(&tally, tally.added) * waste *
-         (1 + tally.operations / 2000);
+         (1 + tally.operations / 2000) * (plan->jam ? 1.05 : 1) *
+         (plan->inner != profile->loop ? 1.03 : 1);
 }
 
 double plan_cycles(const Profile *profile, const Plan *plan) {

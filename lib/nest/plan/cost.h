@@ -24,6 +24,7 @@ double tree_cycles(Nest *nest, Node *node);
 double original_cycles(Nest *nest);
 
 /* Guesses. Sizes that are unknown until run time are taken to be a few hundred. */
+void guess_sizes(Nest *nest);
 double expected_trips(Nest *nest, const Node *loop);
 double expected_runs(Nest *nest, const Node *node);
 

@@ -3,15 +3,17 @@
 #include "nest/assume.h"
 #include "nest/dependence.h"
 #include "nest/edit.h"
+#include "nest/lift.h"
 #include "nest/plan/cost.h"
 #include "nest/plan/prepare.h"
 #include "nest/range.h"
+#include "nest/share.h"
 #include "support/decision.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
 
-enum { MAX_PLANS = 24, MAX_TRIALS = 8, LOOPS_CONSIDERED = 4, MAX_LAG = 2, LEAST_TRIPS = 8 };
+enum { MAX_PLANS = 24, MAX_TRIALS = 12, LOOPS_CONSIDERED = 4, MAX_LAG = 2, LEAST_TRIPS = 8 };
 
 /* The model is rough, so a small predicted gain is not trusted. */
 #define LEAST_GAIN 1.25
@@ -46,9 +48,8 @@ static void add_family(Search *search, Plan plan) {
   Nest *nest = search->nest;
   Plan best = {.cycles = INFINITY};
   plan.lanes = plan.vector ? search->lanes : 0;
-  unsigned depth = plan.vector == plan.inner || plan.pack || plan.jam
-                       ? 0
-                       : depth_to_transpose(search->profile, &plan);
+  unsigned depth =
+      plan.vector == plan.inner || plan.pack ? 0 : depth_to_transpose(search->profile, &plan);
   for (unsigned v = 0; v < (plan.vector ? COUNT_OF(sizes) : 1); v++) {
     plan.vectors = plan.vector ? sizes[v] : 0;
     plan.masked = plan.vector && !fits(nest, plan.vector, plan.lanes * plan.vectors);
@@ -75,7 +76,7 @@ static void add_family(Search *search, Plan plan) {
     LIST_INSERT(nest->arena, search->plans, at, best);
 }
 
-static void add_families(Search *search, Node *inner, Node *vector) {
+static void add_families(Search *search, Node *inner, Node *vector, const bool *carries) {
   Nest *nest = search->nest;
   Plan plan = {.innermost = search->loop, .inner = inner, .vector = vector};
   add_family(search, plan);
@@ -84,11 +85,11 @@ static void add_families(Search *search, Node *inner, Node *vector) {
       continue;
     plan.jam = jam;
     plan.pack = false;
-    for (plan.lag = MAX_LAG * (!vector && !search->has_vector && inner == search->loop &&
-                               jam == inner->parent);
-         plan.lag > 0; plan.lag--)
+    bool may_skew = carries[jam_index] && !vector && !search->has_vector && inner == search->loop &&
+                    jam == inner->parent;
+    for (plan.lag = 0; plan.lag <= (may_skew ? MAX_LAG : 0); plan.lag++)
       add_family(search, plan);
-    add_family(search, plan);
+    plan.lag = 0;
     plan.pack = true;
     if (vector && vector != inner && !jam->most_trips && (is_under(vector, jam) || jam->extent))
       add_family(search, plan);
@@ -98,6 +99,29 @@ static void add_families(Search *search, Node *inner, Node *vector) {
 static bool carries_dependence(Nest *nest, const Node *loop, ReferenceList references) {
   Pairs later = pairs_apart(nest, loop, 1);
   return any_conflict(nest, references, references, &later);
+}
+
+/* What was split off as ragged would only be split off again. */
+static bool has_ragged_end(const Node *outer, const Node *innermost) {
+  for (const Node *loop = innermost; loop != outer && outer->iterator > MAX_NEST_DEPTH;
+       loop = loop->parent)
+    FOR_EACH (constraint, loop->constraints)
+      if (loop->most_trips && poly_uses(constraint, outer->iterator))
+        return true;
+  return false;
+}
+
+/* Whether a later iteration of the outer loop depends on an earlier one, further on inside it. */
+static bool crosses_inner_loop(Nest *nest, const Node *outer, const Node *innermost,
+                               ReferenceList references) {
+  Pairs crossing = pairs_apart(nest, outer, 1);
+  for (const Node *loop = innermost; loop != outer; loop = loop->parent) {
+    crossing.relations[1] =
+        POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, 0));
+    if (any_conflict(nest, references, references, &crossing))
+      return true;
+  }
+  return false;
 }
 
 static PlanList find_plans(Nest *nest, Node *loop, Profile *profile) {
@@ -110,24 +134,26 @@ static PlanList find_plans(Nest *nest, Node *loop, Profile *profile) {
   }
   for (Node *each = loop; is_loop(each) && search.around.count < LOOPS_CONSIDERED;
        each = each->parent)
-    if (each->step == 1 && each->mode == LOOP_SEQUENTIAL)
+    if (each->step == 1 && each->mode == LOOP_SEQUENTIAL && !has_ragged_end(each, loop))
       LIST_PUSH(nest->arena, search.around, each);
   ReferenceList references = references_under(nest, loop);
   bool can_be_vector[LOOPS_CONSIDERED], carries[LOOPS_CONSIDERED];
   FOR_EACH (each, search.around) {
     can_be_vector[each_index] =
         search.lanes && !search.has_vector && may_change(nest, each, CHANGE_VECTORIZE);
-    carries[each_index] =
-        can_be_vector[each_index] && each != loop && carries_dependence(nest, each, references);
+    carries[each_index] = search.around.count > 1 && carries_dependence(nest, each, references);
   }
   FOR_EACH (inner, search.around) {
-    if (inner != loop && (has_loop(loop) || inner->chained || inner->most_trips ||
-                          !may_change(nest, inner, CHANGE_DISTRIBUTE)))
+    if (inner != loop &&
+        (has_loop(loop) || inner->chained || inner->most_trips ||
+         !may_change(nest, inner, CHANGE_DISTRIBUTE) ||
+         (carries[inner_index] && crosses_inner_loop(nest, inner, loop, references))))
       continue;
-    add_families(&search, inner, NULL);
+    add_families(&search, inner, NULL, carries);
     FOR_EACH (vector, search.around)
-      if (can_be_vector[vector_index] && !carries[vector_index])
-        add_families(&search, inner, vector);
+      if (can_be_vector[vector_index] &&
+          (!carries[vector_index] || (vector == loop && inner == loop)))
+        add_families(&search, inner, vector, carries);
   }
   return search.plans;
 }
@@ -219,7 +245,6 @@ typedef struct {
 
 static void plan_loop(Planner *planner, Node *loop, double cycles) {
   Nest *nest = planner->nest;
-  loop->planned = true;
   Profile *profile = profile_loop(nest, loop);
   PlanList plans = find_plans(nest, loop, profile);
   /* Where cost is ignored, only a plan that changes nothing is passed over. */
@@ -241,6 +266,7 @@ static void plan_loop(Planner *planner, Node *loop, double cycles) {
     }
     return;
   }
+  loop->planned = true;
 }
 
 /* The costliest innermost loop that is still to be planned, if it matters at all. */
@@ -282,6 +308,8 @@ static bool explain_refusal(const Planner *planner) {
 
 static bool plan_nest(Nest *nest) {
   Planner planner = {.nest = nest};
+  guess_sizes(nest);
+  share_exprs(nest);
   double original = original_cycles(nest), cycles;
   const char *prepared = prepare_nest(nest);
   for (unsigned i = 0; i < MAX_PLANS; i++) {

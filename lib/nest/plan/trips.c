@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { USUAL_SIZE = 400, MAX_PATH = 32 };
+enum { USUAL_SIZE = 400, USUAL_MARGIN = 12, MAX_PATH = 32 };
 
 typedef struct {
   Iterator iterators[MAX_PATH];
@@ -17,7 +17,9 @@ static double evaluate(const Nest *nest, const Point *point, Poly poly, Iterator
     double product = term.iterator == without ? 0 : (double)term.coefficient;
     for (Monomial rest = term.monomial; rest; rest >>= 8) {
       const SymbolInfo *symbol = &nest->symbols.items[(Symbol)rest - 1];
-      product *= MAX(MIN(USUAL_SIZE, (double)symbol->greatest), (double)symbol->least);
+      product *= MAX(
+          MIN(nest->is_margin[(Symbol)rest] ? USUAL_MARGIN : USUAL_SIZE, (double)symbol->greatest),
+          (double)symbol->least);
     }
     for (unsigned i = 0; i < point->count; i++)
       product *= point->iterators[i] == term.iterator ? point->values[i] : 1;
@@ -39,11 +41,11 @@ static double enter(const Nest *nest, const Node *loop, Point *point) {
     double bound = factor ? evaluate(nest, point, constraint, loop->iterator) / (double)-factor : 0;
     low = factor > 0 ? MAX(low, bound) : low;
     high = factor < 0 ? MIN(high, bound) : high;
-    is_guess |= has_symbol(constraint) || constraint.count > 2;
+    is_guess |= has_symbol(constraint);
   }
-  /* Bounds such as `end - begin` come out as nothing when all symbols are alike. */
-  if (is_guess && high - low < 2 && !loop->most_trips)
-    high = low + (loop->extent ? loop->extent / 2.0 : USUAL_SIZE / 2.0) * (double)loop->step;
+  /* Two sizes that are guessed alike would leave nothing between them. */
+  if (is_guess && high < low && !loop->most_trips)
+    high = low + USUAL_MARGIN;
   double trips = MAX(floor((high - low) / (double)loop->step) + 1, 0);
   if (point->count < MAX_PATH) {
     point->iterators[point->count] = loop->iterator;
@@ -61,4 +63,15 @@ double expected_runs(Nest *nest, const Node *node) {
   for (const Node *loop = node->parent; loop; loop = loop->parent)
     runs *= expected_trips(nest, loop) * (loop->predicate ? 0.5 : 1);
   return runs;
+}
+
+void guess_sizes(Nest *nest) {
+  FOR_EACH (trips, nest->deepest_trips) {
+    bool has_size = false;
+    FOR_EACH (term, trips)
+      has_size |= term.monomial && term.coefficient > 0;
+    FOR_EACH (term, trips)
+      if (has_size && term.coefficient < 0 && monomial_degree(term.monomial) == 1)
+        nest->is_margin[term.monomial] = true;
+  }
 }
