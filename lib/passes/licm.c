@@ -11,6 +11,7 @@
 #include "emit/stretch.h"
 #include "nest/lift.h"
 #include "nest/lower.h"
+#include "passes/mismatch.h"
 #include "passes/pass.h"
 #include "support/decision.h"
 
@@ -143,8 +144,7 @@ static bool hoist_loop(Context *context, LoopxLoopRef loop) {
   Stretch *stretch = may_copy ? find_guarded(context, loop, &invariants) : NULL;
   unsigned plain = context->weigh_cost ? 0 : invariants.instructions.count;
   if (!plain && !stretch && !memos.count)
-    return decline(context, loop, REASON_NO_MATCH, NULL,
-                   "nothing in it is the same in every trip and safe to move");
+    return mismatch(context, loop, "nothing in it is the same in every trip and safe to move");
   unsigned guarded = stretch ? count_freed(stretch, loop, &invariants) : 0;
   if (!pragmas_allow(context, loop, CHANGE_HOIST) ||
       !decide(context, loop, stretch ? 2 * loop_size(context, loop) : 0,

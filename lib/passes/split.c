@@ -9,6 +9,7 @@
 #include "analysis/target.h"
 #include "analysis/traits.h"
 #include "emit/stretch.h"
+#include "passes/mismatch.h"
 #include "passes/pass.h"
 #include "support/decision.h"
 
@@ -62,15 +63,14 @@ static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch,
   if (gain->drops_division)
     return true;
   if (!gain->frees_access && !gain->has_iterator)
-    return decline(context, loop, REASON_NO_MATCH, NULL,
-                   "splitting its range would free no access to memory");
+    return mismatch(context, loop, "splitting its range would free no access to memory");
   if (!gain->fills_array && !gain->has_iterator && has_sliding_edge(context, loop, stretch))
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "it sums a window, which gains more from vectorising the loop round it");
   /* The call is off the stretch's path, and likely to cost more than the stretch saves. */
   if (has_call(context, loop) &&
       (!gain->has_iterator || loop_size(context, loop) > MAX_SIZE_WITH_CALL))
-    return decline(context, loop, REASON_NO_MATCH, NULL, "it has a call");
+    return mismatch(context, loop, "it has a call");
   if (gain->blocker)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "it would not vectorise if split, since %s", gain->blocker);
@@ -125,8 +125,7 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
   }
   unsigned count = plan.found.stretches.count;
   if (!count)
-    return decline(context, loop, REASON_NO_MATCH, NULL,
-                   "it has no iterator, wrap or test of its counter to split at");
+    return mismatch(context, loop, "it has no iterator, wrap or test of its counter to split at");
   if (context->weigh_cost && is_cold(context, loop))
     return decline(context, loop, REASON_NO_GAIN, NULL, "it is seldom reached");
   plan.found.is_complete = found.is_complete && count == found.stretches.count;

@@ -10,6 +10,7 @@
 #include "emit/length.h"
 #include "emit/stretch.h"
 
+#include "passes/mismatch.h"
 #include "passes/pass.h"
 #include "passes/unswitch/tests.h"
 #include "support/decision.h"
@@ -110,8 +111,7 @@ static bool unswitch_invariants(Context *context, LoopxLoopRef loop) {
   Invariants invariants = find_invariants(context, loop, false);
   TestList tests = find_tests(context, loop, &invariants);
   if (!tests.count)
-    return decline(context, loop, REASON_NO_MATCH, NULL,
-                   "none of its conditions is the same in every trip");
+    return mismatch(context, loop, "none of its conditions is the same in every trip");
   bool shares = context->weigh_cost && can_share_branches(context, loop, tests);
   Node tree = plan_within_budget(context, loop,
                                  context->weigh_cost ? paying_tests(context, loop, tests) : tests);
