@@ -159,7 +159,10 @@ void registerCallbacks(PassBuilder &Builder) {
 
 } // namespace
 
-extern "C" PassPluginLibraryInfo loopx_describe_plugin() {
+// For entry.c. The label stands in for `extern "C"`, which clang warns of with this return type.
+PassPluginLibraryInfo describePlugin() asm("loopx_describe_plugin");
+
+PassPluginLibraryInfo describePlugin() {
   PassPluginLibraryInfo Info{};
   Info.APIVersion = LLVM_PLUGIN_API_VERSION;
   Info.PluginName = "loopx";
