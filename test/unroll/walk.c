@@ -65,6 +65,14 @@ KERNEL int divide(const struct node *p) {
   return sum;
 }
 
+// GUESS-NOT: :[[@LINE+3]]:
+KERNEL const struct node *look_up(struct node **table, int value) {
+  const struct node *p = table[value % 8];
+  while (p && p->value != value)
+    p = p->next;
+  return p;
+}
+
 DRIVER int main(void) {
   static struct node nodes[101];
   RANGE (n, 0, 30)

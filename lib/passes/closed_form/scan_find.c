@@ -92,14 +92,29 @@ static bool include_entry_test(Context *context, Region *region, LLVMValueRef wo
   return false;
 }
 
+static bool has_staircase(const Scan *scan) {
+  FOR_EACH (piece, scan->pieces)
+    FOR_EACH (rule, piece.rules)
+      if (rule.stride > 1)
+        return true;
+  return false;
+}
+
+/* A loop that takes several bits at a time, as for a variable-length number, is often not entered,
+   and its formula is the longer. So it keeps its entry test. */
 static bool solve_region(Context *context, Region region, LLVMValueRef word, Scan *scan) {
   Region wider = region;
   wider.blocks = LIST_COPY(context->arena, region.blocks);
   for (unsigned i = 0; i < 2 && include_entry_test(context, &wider, word); i++)
     continue;
   include_exits(context, &wider);
-  return solve_scan(context, &wider, word, scan) ||
-         (wider.blocks.count > region.blocks.count && solve_scan(context, &region, word, scan));
+  bool is_solved = solve_scan(context, &wider, word, scan);
+  Scan narrower;
+  if ((is_solved && !has_staircase(scan)) || wider.blocks.count == region.blocks.count ||
+      !solve_scan(context, &region, word, &narrower))
+    return is_solved;
+  *scan = narrower;
+  return true;
 }
 
 static bool decide_on(Context *context, LoopxLoopRef loop, const Scan *scan) {

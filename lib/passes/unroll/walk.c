@@ -6,6 +6,7 @@
 #include "analysis/target.h"
 #include "analysis/traits.h"
 #include "emit/build.h"
+#include "emit/integer.h"
 #include "emit/unroll.h"
 #include "loopx/glue/edit.h"
 #include "support/decision.h"
@@ -144,19 +145,40 @@ static LLVMValueRef build_adopted(Context *context, LLVMValueRef guess, LLVMValu
   return call;
 }
 
-/* Runs the first trips as they are, so that a short list meets no guess. Returns the distance
-   between the last two nodes. */
+/* Runs the first trips as they are, so that a short list meets no guess, and goes on only if they
+   seem to have been of one stride, so that a scattered list meets none either. Returns it. */
 static LLVMValueRef measure_stride(const LoopBody *body, const Walk *walk, ValueList *state) {
   enum { PLAIN_TRIPS = 8 };
   Context *context = body->context;
   LLVMBuilderRef builder = context->builder;
-  LLVMValueRef branch = NULL;
+  LLVMValueRef branch = NULL, head = state->items[walk->index];
   Map last = copy_trips(body, state, NULL, constant_i64(context, PLAIN_TRIPS), &branch);
   mark_unrolled(body, branch);
   LLVMTypeRef type = LLVMIntPtrTypeInContext(context->llvm, context->layout);
   LLVMValueRef to = LLVMBuildPtrToInt(builder, state->items[walk->index], type, "");
   LLVMValueRef from = LLVMBuildPtrToInt(builder, copy_of(&last, walk->node), type, "");
-  return LLVMBuildSub(builder, to, from, "stride");
+  LLVMValueRef stride = LLVMBuildSub(builder, to, from, "stride");
+  LLVMValueRef covered = LLVMBuildSub(builder, to, LLVMBuildPtrToInt(builder, head, type, ""), "");
+  LLVMValueRef is_even = LLVMBuildICmp(builder, LLVMIntEQ, covered,
+                                       build_with(context, stride, LLVMMul, PLAIN_TRIPS), "");
+  enter_original_unless(body, *state, LLVMBuildFreeze(builder, is_even, ""));
+  return stride;
+}
+
+/* Hash chains and lists of neighbours are short, and there even counting the plain trips shows. */
+static bool is_one_of_many(LoopxLoopRef loop, const Walk *walk) {
+  LLVMValueRef head = incoming_from(walk->node, LoopxGetLoopPreheader(loop));
+  if (!LLVMIsALoadInst(head))
+    return false;
+  LLVMValueRef slot = access_pointer(head);
+  LoopxLoopRef parent = LoopxGetParentLoop(loop);
+  if (parent && defined_in_loop(parent, slot))
+    return true;
+  for (; opcode_of(slot) == LLVMGetElementPtr; slot = LLVMGetOperand(slot, 0))
+    for (int i = 1; i < LLVMGetNumOperands(slot); i++)
+      if (!LLVMIsConstant(LLVMGetOperand(slot, i)))
+        return true;
+  return false;
 }
 
 static bool waits_for_links(Context *context, LoopxLoopRef loop) {
@@ -175,12 +197,13 @@ bool predict_walk(Context *context, LoopxLoopRef loop) {
   if (!find_walk(context, loop, &walk) || !is_innermost(context, loop) || is_sanitized(context) ||
       describe_target(context).architecture == ARCHITECTURE_OTHER)
     return false;
-  if (context->weigh_cost && !waits_for_links(context, loop))
-    return decline(context, loop, REASON_NO_GAIN, NULL, "its time is not in following the links");
-  unsigned size = loop_size(context, loop), copies = size <= TINY_LOOP ? 4 : 2;
+  if (context->weigh_cost && (!waits_for_links(context, loop) || is_one_of_many(loop, &walk)))
+    return decline(context, loop, REASON_NO_GAIN, NULL,
+                   "little of its time is in following the links");
+  unsigned size = loop_size(context, loop), copies = size <= TINY_LOOP ? 4 : 1;
   if (!pragmas_allow(context, loop, CHANGE_UNROLL) ||
       !decide(context, loop, (copies + 1) * size,
-              "unrolled a list walk, guessing each node from the distance between the last two"))
+              "sped up a list walk, guessing each node from the distance between the last two"))
     return false;
   LLVMBuilderRef builder = context->builder;
   LoopBody body = read_body(context, loop);
