@@ -9,6 +9,14 @@ static LLVMValueRef lane_number(Context *context, unsigned lane) {
   return constant_of(LLVMInt32TypeInContext(context->llvm), lane);
 }
 
+void build_prefetch(Context *context, LLVMValueRef pointer) {
+  /* For reading, into every level, as data. */
+  LLVMValueRef arguments[] = {pointer, lane_number(context, 0), lane_number(context, 3),
+                              lane_number(context, 1)};
+  LoopxBuildIntrinsic(context->builder, intrinsic_named("llvm.prefetch"),
+                      LLVMVoidTypeInContext(context->llvm), arguments, COUNT_OF(arguments));
+}
+
 LLVMValueRef build_lane(Context *context, LLVMValueRef value, unsigned lane) {
   return lane_count(LLVMTypeOf(value))
              ? LLVMBuildExtractElement(context->builder, value, lane_number(context, lane), "")

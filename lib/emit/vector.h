@@ -20,6 +20,9 @@ typedef struct {
 LLVMValueRef build_run_load(Context *context, const Run *run);
 void build_run_store(Context *context, const Run *run, LLVMValueRef value);
 
+/* Never faults, whatever the address. */
+void build_prefetch(Context *context, LLVMValueRef pointer);
+
 /* A scalar is returned as it is. */
 LLVMValueRef build_lane(Context *context, LLVMValueRef value, unsigned lane);
 

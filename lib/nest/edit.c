@@ -36,12 +36,15 @@ static Expr *expand_access(const Rewriter *rewriter, Expr *expr) {
   return copy;
 }
 
-/* The new subscript goes last, so that a vector loop finds its lanes side by side. */
+/* The elements of a loop that is to be a vector stay side by side. */
 static void expand(Nest *nest, Node *loop, const Array *old) {
   Array *array = arena_copy(nest->arena, old, sizeof *old);
-  for (unsigned i = 0; i < old->rank; i++)
+  bool goes_outside = old->has_lanes && !loop->lanes;
+  for (unsigned i = 0; !goes_outside && i < old->rank; i++)
     array->strides[i] = POLY(scale, nest, old->strides[i], loop->extent);
-  array->strides[array->rank++] = POLY(constant, nest, size_of(nest, old->type));
+  array->strides[array->rank++] =
+      POLY(constant, nest, goes_outside ? (int64_t)bytes_of(nest, old) : size_of(nest, old->type));
+  array->has_lanes |= loop->lanes != 0;
   array->elements *= loop->extent;
   array->free_lanes = array->is_staged = false;
   Expansion expansion = {old, array, POLY(iterator, nest, loop->iterator)};
@@ -155,13 +158,6 @@ PolyList project_out(Nest *nest, PolyList constraints, Iterator iterator) {
   return result.constraints;
 }
 
-static bool has_unit_bounds(PolyList constraints, Iterator iterator) {
-  FOR_EACH (constraint, constraints)
-    if (llabs(poly_factor(constraint, iterator)) > 1)
-      return false;
-  return true;
-}
-
 /* A stepped loop's iterations depend on where it starts, so that must stay as it is. */
 static bool can_swap_bounds(const Node *outer, const Node *inner) {
   FOR_EACH (constraint, inner->constraints) {
@@ -170,8 +166,7 @@ static bool can_swap_bounds(const Node *outer, const Node *inner) {
                      (outer->step > 1 && on_outer > 0)))
       return false;
   }
-  return !outer->chained && !inner->chained && !inner->predicate &&
-         has_unit_bounds(inner->constraints, outer->iterator);
+  return !outer->chained && !inner->chained && !inner->predicate;
 }
 
 bool interchange(Nest *nest, Node *outer) {

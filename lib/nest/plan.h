@@ -17,11 +17,14 @@ typedef struct {
 
   Node *jam;
   unsigned rows;
-  int64_t lag; /* Of each row behind the one before. */
+  int64_t lag; /* Of each row, or else of each lane, behind the one before. */
 
   unsigned depth; /* Copies of the inner loop, to transpose strided accesses. */
   bool pack;      /* Tile for the cache, and copy what the rows share to a dense buffer. */
   double cycles;
+
+  /* Set by apply_plan if it fails: the loop that could not be moved, if that was the cause. */
+  enum { OBSTACLE_OTHER, OBSTACLE_INNER, OBSTACLE_VECTOR, OBSTACLE_JAM } obstacle;
 } Plan;
 
 /* Lifts that many adjacent loops and hands them to `transform`, which ends with commit_nest. */
@@ -36,7 +39,7 @@ void track_busiest(Nest *nest, Node *loop);
 Node *tracked_loop(Nest *nest, Iterator iterator);
 
 /* Carries out one plan. If that fails the tree still computes the same, but should be dropped. */
-bool apply_plan(Nest *nest, const Plan *plan);
+bool apply_plan(Nest *nest, Plan *plan);
 
 /* Sinks the loop towards the tracked statement, until it is directly round the loop on `stop`, or
    innermost if that is 0. */

@@ -115,7 +115,6 @@ void isolate_recurrences(Nest *nest, Node *loop) {
     load_early(nest, loop, reference, references);
   Partition partition = find_partition(nest, loop);
   NodeList statements = LIST_COPY(nest->arena, loop->body);
-  references = references_under(nest, loop);
   bool is_recurrent[MAX_PARTS];
   for (unsigned part = 0; part < partition.count; part++)
     is_recurrent[part] = !part_can_run_as_vector(nest, loop, &partition, part, part, 2);
@@ -154,7 +153,7 @@ static void make_vector(Nest *nest, Node *loop, unsigned lanes) {
   }
   NodeList parts = distribute(nest, loop, &partition);
   FOR_EACH (part, parts) {
-    part->lanes = lanes;
+
     part->mode = is_vector[part_index]                   ? LOOP_VECTOR
                  : partition.count > 1 && is_whole(part) ? LOOP_UNROLLED
                                                          : LOOP_SEQUENTIAL;
@@ -204,7 +203,7 @@ static bool holds_tracked(const Node *node) {
 /* Vector loops must all end up innermost. Other loops that are not tracked get plans of their own.
  */
 static bool is_passed(const Node *node, const Sinking *how) {
-  return is_loop(node) && node->iterator != how->stop &&
+  return is_loop(node) && node->mode != LOOP_VECTOR && node->iterator != how->stop &&
          (how->mode == LOOP_VECTOR ||
           (holds_tracked(node) && (node->mode == LOOP_SEQUENTIAL || has_sequential_loop(node))));
 }
@@ -246,6 +245,7 @@ static void settle(Nest *nest, Node *loop, const Sinking *how) {
 }
 
 void sink_loop(Nest *nest, Node *loop, const Sinking *how) {
+  loop->lanes = how->lanes;
   if (!passes_a_loop(loop, how)) {
     settle(nest, loop, how);
     return;

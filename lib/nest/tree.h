@@ -37,6 +37,7 @@ struct Array {
   /* Temporaries. */
   LLVMTypeRef type;
   unsigned elements;
+  bool has_lanes;  /* Its densest subscript is that of a vector loop. */
   bool is_staged;  /* A copy of part of another array. */
   bool free_lanes; /* A lane that a vector loop leaves out is never read. */
 

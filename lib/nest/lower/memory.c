@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum { MAX_KNOWN_SEARCH = 256, MAX_SHUFFLED_STRIDE = 4 };
+enum { LINE_BYTES = 64, LEAST_PREFETCHED_STRIDE = 2048, PREFETCH_ROWS = 16 };
 
 static LLVMMetadataRef new_distinct_node(LLVMContextRef llvm, LLVMMetadataRef domain) {
   LLVMMetadataRef operands[] = {LLVMTemporaryMDNode(llvm, NULL, 0), domain};
@@ -275,10 +276,44 @@ static LLVMValueRef load_with_gaps(Lowering *lowering, Access *each) {
   return build_lanes(lowering->context, wide, 0, (int)(stride / size), lanes);
 }
 
+/* The hardware does not prefetch across rows, so a vector that walks down a column asks for the
+   lines that it will need some rows on. */
+static void prefetch_down_column(Lowering *lowering, const Access *each, const Run *run) {
+  Nest *nest = lowering->nest;
+  const Frame *frame = lowering->frame;
+  while (frame && !frame->counter) {
+    if (frame != lowering->vector && frame->position &&
+        !access_uses(each->access, frame->loop->iterator))
+      return;
+    frame = frame->outer;
+  }
+  const Node *vector = lowering->vector->loop;
+  int64_t stride, size = size_of(nest, each->type), first = lowering->vector->position * size;
+  if (!frame || each->access->array->kind != ARRAY_FLAT || has_sequential_loop(frame->loop) ||
+      run->reversed ||
+      (access_stride(nest, each->access, frame->loop->iterator, &stride) &&
+       llabs(stride) < LEAST_PREFETCHED_STRIDE))
+    return;
+  Poly ahead =
+      POLY(scale, nest,
+           POLY(coefficient, nest, access_offset(nest, each->access), frame->loop->iterator),
+           MAX(frame->loop->step, PREFETCH_ROWS));
+  if (first % LINE_BYTES == 0)
+    build_prefetch(lowering->context,
+                   build_offset(lowering->context, run->pointer, lower_index(lowering, ahead)));
+  if (lowering->vector->position + vector->lanes == vector->extent) {
+    ahead = POLY(plus, nest, ahead, vector->lanes * size - 1);
+    build_prefetch(lowering->context,
+                   build_offset(lowering->context, run->pointer, lower_index(lowering, ahead)));
+  }
+}
+
 static LLVMValueRef load_vector(Lowering *lowering, Access *each, LLVMValueRef mask) {
   Run run;
-  if (is_run(lowering, each, mask, &run))
+  if (is_run(lowering, each, mask, &run)) {
+    prefetch_down_column(lowering, each, &run);
     return build_run_load(lowering->context, &run);
+  }
   LLVMValueRef value = mask ? NULL : load_with_gaps(lowering, each);
   value = value || mask ? value : load_transposed(lowering, each);
   return value ? value
@@ -357,12 +392,14 @@ static void store_vector(Lowering *lowering, Access *each, LLVMValueRef mask) {
   unsigned lanes = lowering->vector->loop->lanes;
   each->stored = build_splat(lowering->context, each->stored, lanes);
   Run run;
-  if (is_run(lowering, each, mask, &run))
+  if (is_run(lowering, each, mask, &run)) {
+    prefetch_down_column(lowering, each, &run);
     build_run_store(lowering->context, &run, each->stored);
-  else if (!mask && !varies_by_lane(lowering, each->access))
+  } else if (!mask && !varies_by_lane(lowering, each->access)) {
     access_lane(each, lanes - 1);
-  else if (mask || !store_transposed(lowering, each))
+  } else if (mask || !store_transposed(lowering, each)) {
     build_each_lane(lowering->context, NULL, lanes, mask, access_lane, each);
+  }
 }
 
 /* A temporary is ours to write in full, so a mask becomes a select. */

@@ -83,7 +83,7 @@ bool move_inwards(Nest *nest, Node *loop, Iterator stop) {
 /* The iterators that stand for the plan's loops as the edits go on. */
 typedef struct {
   Nest *nest;
-  const Plan *plan;
+  Plan *plan;
   Iterator inner, vector, jam;
 } Application;
 
@@ -93,6 +93,7 @@ static bool inner_is_innermost(const Application *application) {
 }
 
 static bool bring_inner_inside(Application *application) {
+  application->plan->obstacle = OBSTACLE_INNER;
   Iterator moved = sink_sequentially(application->nest, application->plan->inner, 0);
   if (application->vector == application->inner)
     application->vector = moved;
@@ -101,6 +102,7 @@ static bool bring_inner_inside(Application *application) {
 }
 
 static bool jam_rows(Application *application) {
+  application->plan->obstacle = application->plan->pack ? OBSTACLE_OTHER : OBSTACLE_JAM;
   Nest *nest = application->nest;
   Node *loop = tracked_loop(nest, application->jam);
   if (!loop || loop->step != 1)
@@ -142,14 +144,23 @@ static void split_at_crossing(Nest *nest, Node *loop) {
 }
 
 static bool vectorize(Application *application) {
+  application->plan->obstacle = application->plan->jam ? OBSTACLE_OTHER : OBSTACLE_VECTOR;
   Nest *nest = application->nest;
   const Plan *plan = application->plan;
   Node *loop = tracked_loop(nest, application->vector);
   if (!loop || loop->step != 1)
     return false;
 
+  NodeList nodes = nodes_under(nest, loop);
+  FOR_EACH (passed, nodes)
+    if (is_loop(passed) && passed != loop && passed->mode == LOOP_SEQUENTIAL)
+      carry_stored_values(nest, passed, 0);
   Node *point = strip_mine(nest, loop, plan->lanes * plan->vectors, !plan->masked);
-  sink_loop(nest, point, &(Sinking){.mode = LOOP_VECTOR, .lanes = plan->lanes});
+  sink_loop(nest, point,
+            &(Sinking){.mode = LOOP_VECTOR,
+                       .lanes = plan->lanes,
+                       .skewed = application->inner,
+                       .lag = plan->lag});
   const Node *tracked = find_tracked(nest->root);
   return tracked && tracked->parent->mode == LOOP_VECTOR && inner_is_innermost(application);
 }
@@ -164,6 +175,7 @@ static bool is_shared_by_rows(const Application *application, Reference referenc
 /* Blocks the inner loop so that a panel of the shared operands fits the level 1 cache and the
    stack, and the rows so that the panel is used often before it is replaced. */
 static bool tile_for_cache(Application *application) {
+  application->plan->obstacle = OBSTACLE_OTHER;
   Nest *nest = application->nest;
   const Plan *plan = application->plan;
   Node *inner = tracked_loop(nest, application->inner);
@@ -181,7 +193,7 @@ static bool tile_for_cache(Application *application) {
   if (!row_bytes || reserved >= MAX_STACK_BYTES)
     return false;
   unsigned depth =
-      MIN(MAX_STACK_BYTES - reserved, nest->target.l1_bytes * 3 / 4) / row_bytes / 8 * 8;
+      MIN(MAX_STACK_BYTES - reserved, nest->target.l1_bytes * 3 / 4) / MAX(row_bytes, 1) / 8 * 8;
   if (!is_under(tracked_loop(nest, application->vector), tracked_loop(nest, application->jam)))
     return inner->extent != 0;
   if (depth == 0 || inner->chained)
@@ -208,6 +220,7 @@ static bool pack_operands(Application *application) {
 }
 
 static bool unroll_inner(Application *application) {
+  application->plan->obstacle = OBSTACLE_OTHER;
   Node *inner = tracked_loop(application->nest, application->inner);
   if (inner->step != 1)
     return false;
@@ -235,13 +248,14 @@ static bool arrange(Application *application) {
          (!plan->depth || unroll_inner(application));
 }
 
-bool apply_plan(Nest *nest, const Plan *plan) {
+bool apply_plan(Nest *nest, Plan *plan) {
   Application application = {nest, plan, plan->inner->iterator,
                              plan->vector ? plan->vector->iterator : 0,
                              plan->jam ? plan->jam->iterator : 0};
   track_busiest(nest, plan->innermost);
   if (!arrange(&application))
     return false;
+  plan->obstacle = OBSTACLE_OTHER;
   Node *inner = find_innermost(nest);
   inner->planned = true;
   inner->finished = has_loop(inner);

@@ -8,6 +8,9 @@
 
 enum { MAX_LOOPS = 32, LINE_BYTES = 64, ADDRESS_REGISTERS = 11, MAX_CHAINS = 12 };
 
+/* Past these a tile is refused: its code would be large, and its speed hard to foresee. */
+enum { MAX_TILE_OPERATIONS = 400, MAX_STREAMS = 26 };
+
 #define LOADS_PER_CYCLE 2.0
 #define OPERATIONS_PER_CYCLE 5.0
 #define SHUFFLE_CYCLES 0.5
@@ -16,7 +19,7 @@ enum { MAX_LOOPS = 32, LINE_BYTES = 64, ADDRESS_REGISTERS = 11, MAX_CHAINS = 12 
 #define FORWARDING_CYCLES 6.0
 #define L2_BYTES_PER_CYCLE 48.0
 #define FAR_BYTES_PER_CYCLE 20.0
-#define UNPREFETCHED_BYTES_PER_CYCLE 6.0
+#define COLUMN_BYTES_PER_CYCLE 12.0
 #define LINE_CYCLES 1.5
 #define UNKNOWN_STRIDE INT64_MAX
 
@@ -306,6 +309,13 @@ Profile *profile_loop(Nest *nest, Node *loop) {
   return profile;
 }
 
+bool has_recurrence(const Profile *profile) {
+  FOR_EACH (chain, profile->chains)
+    if (chain.carried_by & set_of(profile, profile->loop))
+      return true;
+  return false;
+}
+
 /* One iteration of the inner loop, under a plan. */
 typedef struct {
   const Profile *profile;
@@ -316,6 +326,7 @@ typedef struct {
   uint32_t serial_chains;
   bool by_llvm; /* It reorders what may be reordered. */
   double loads, stores, arithmetic, operations, traffic, registers, streams;
+  double shared; /* Vectors that stay in registers while the jammed rows use them. */
 } Tally;
 
 static double copies_in(const Tally *tally, LoopSet set) {
@@ -367,7 +378,9 @@ static double reuse_distance(const Tally *tally, const Operation *access) {
     if (access->varies >> i & 1)
       bytes *= returned ? tally->copies[i] : profile->trips[i];
   }
-  return bytes;
+  /* What the nest touches only once is unlikely to be in the level 1 cache already. */
+  return returned || profile->loops[inner]->extent ? bytes
+                                                   : MAX(bytes, tally->target->l1_bytes + 1.0);
 }
 
 static void tally_traffic(Tally *tally, const Operation *access, double elements) {
@@ -393,7 +406,7 @@ static void tally_traffic(Tally *tally, const Operation *access, double elements
   if (distance * lines * LINE_BYTES / bytes > tally->target->l1_bytes / 2.0)
     tally->traffic += share * lines * LINE_CYCLES;
   if (distance > tally->target->l2_bytes)
-    tally->traffic += share * bytes / UNPREFETCHED_BYTES_PER_CYCLE;
+    tally->traffic += share * bytes / COLUMN_BYTES_PER_CYCLE;
 }
 
 static unsigned transposed_depth(const Tally *tally, const Operation *access, double lanes) {
@@ -424,6 +437,9 @@ static void tally_access(Tally *tally, const Operation *access, double elements)
     share = 1 / MAX(tally->profile->trips[__builtin_ctz(tally->inner)], 1);
   } else {
     tally_traffic(tally, access, elements);
+    if (tally->plan->jam && vector >= 0 && !access->stores &&
+        !(access->varies & set_of(tally->profile, tally->plan->jam)))
+      tally->shared += vectors * parts;
   }
   int64_t stride =
       vector < 0 || is_temporary(access->expr) ? access->bytes : access->strides[vector];
@@ -454,6 +470,13 @@ static void tally_access(Tally *tally, const Operation *access, double elements)
 }
 
 static void tally_operation(Tally *tally, const Operation *operation) {
+  /* Skewed rows are at different places in the inner loop, so they share nothing that moves. */
+  Operation skewed;
+  if (tally->plan->lag && operation->varies & tally->inner) {
+    skewed = *operation;
+    skewed.varies |= tally->added;
+    operation = &skewed;
+  }
   double elements = copies_in(tally, operation->varies & (operation->around | tally->added)), lanes;
   if (operation->expr->kind == EXPR_ACCESS) {
     if (!is_register(tally->profile, operation))
@@ -483,11 +506,11 @@ static double longest_chain(Tally *tally) {
   FOR_EACH (chain, profile->chains) {
     if (chain.reorderable && tally->by_llvm && vector)
       continue;
-    if (chain.carried_by & vector && chain.distance < tally->plan->lanes)
+    if (chain.carried_by & vector && !tally->plan->lag && chain.distance < tally->plan->lanes)
       tally->serial_chains |= 1U << chain_index;
     LoopSet links = chain.carried_by & (chain.around | tally->added);
     if (tally->plan->lag)
-      links &= ~set_of(profile, tally->plan->jam);
+      links &= ~tally->added;
     double latency = chain.distance > 1
                          ? (chain.latency + FORWARDING_CYCLES) / (double)chain.distance
                          : chain.latency;
@@ -517,17 +540,27 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
     /* Left-over iterations run in smaller tiles, at perhaps half the speed. */
     double left_over =
         loop->extent && is_whole(loop) ? loop->extent % (unsigned)copies : (copies - 1) / 2;
-    waste *= plan->masked && loop == plan->vector ? MAX(1, copies / MAX(profile->trips[i], 1))
-                                                  : 1 + left_over / MAX(profile->trips[i], copies);
+    double trips = profile->trips[i];
+    if (plan->masked && loop == plan->vector)
+      waste *= (trips + left_over) / MAX(trips, 0.5);
+    else
+      waste *= (1 + left_over / MAX(trips, copies)) * (loop->most_trips && copies > 1 ? 1.3 : 1);
   }
   double latency = longest_chain(&tally);
   for (unsigned i = 0; i < profile->operations.count; i++)
     tally_operation(&tally, &profile->operations.items[i]);
-  double operands = plan->vector && plan->jam ? MIN(plan->vectors, plan->rows) + 1 : 2;
+  double operands = MAX(tally.shared, 1) + 1;
   double spilled = MAX(0, tally.registers + operands + !tally.target->fused_multiply_add -
                               tally.target->vector_registers);
+  if (tally.added && !by_llvm &&
+      (spilled > 1.5 * tally.target->vector_registers ||
+       (plan->vector && spilled > 4 && plan->vectors * MAX(plan->rows, 1) > 1) ||
+       (tally.operations > MAX_TILE_OPERATIONS && (plan->jam || plan->vectors > 1)) ||
+       (tally.streams > MAX_STREAMS && (plan->jam || plan->vectors > 1))))
+    return INFINITY;
   double addresses =
       MAX(0, tally.streams - ADDRESS_REGISTERS * tally.target->vector_registers / 16.0);
+  latency += spilled > 0 && tally.registers > 0 ? FORWARDING_CYCLES : 0;
   double limits[] = {latency, (tally.loads + spilled + addresses / 2) / LOADS_PER_CYCLE,
                      tally.stores + spilled, tally.arithmetic,
                      (tally.operations + addresses + 2 * spilled + 2) / OPERATIONS_PER_CYCLE};
@@ -535,11 +568,16 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
   double sum = 0;
   for (unsigned i = 0; i < COUNT_OF(limits); i++)
     sum += limits[i] * limits[i] * limits[i] * limits[i];
-  double cycles = sqrt(sqrt(sum)) + spilled + tally.traffic;
+  double cycles = sqrt(sqrt(sum)) + tally.traffic;
+  /* The ends of a skewed loop run one row at a time. A longer lag leaves more slack. */
+  double rows = copies_in(&tally, tally.added),
+         trips = MAX(profile->trips[__builtin_ctz(tally.inner)], 1);
+  if (plan->lag)
+    cycles = cycles * (1 - 0.08 * (double)MIN(plan->lag, 2)) +
+             latency * rows * (double)plan->lag * (rows - 1) / trips / 2;
   /* Of plans that are otherwise alike, the one with less code. */
-  return profile->runs * cycles / copies_in(&tally, tally.added) * waste *
-         (1 + tally.operations / 2000) * (plan->jam ? 1.05 : 1) *
-         (plan->inner != profile->loop ? 1.03 : 1);
+  return profile->runs * cycles / rows * waste * (1 + tally.operations / 2000) *
+         (plan->jam ? 1.05 : 1) * (plan->inner != profile->loop ? 1.03 : 1);
 }
 
 double plan_cycles(const Profile *profile, const Plan *plan) {
@@ -563,6 +601,18 @@ unsigned depth_to_transpose(const Profile *profile, const Plan *plan) {
   return depth;
 }
 
+/* It tells two places in one array apart only if they move together. */
+static bool hinders_llvm(Nest *nest, const Node *loop, Reference late, Reference early,
+                         const Pairs *near) {
+  if (late.access->array == early.access->array && (late.writes || early.writes) &&
+      late.access->array->kind == ARRAY_FLAT &&
+      poly_uses(
+          POLY(subtract, nest, access_offset(nest, late.access), access_offset(nest, early.access)),
+          loop->iterator))
+    return true;
+  return references_conflict(nest, late, early, near);
+}
+
 /* LLVM vectorises an innermost loop whose only recurrences may be reordered. */
 static bool llvm_vectorizes(Nest *nest, const Profile *profile) {
   Node *loop = profile->loop;
@@ -578,7 +628,7 @@ static bool llvm_vectorizes(Nest *nest, const Profile *profile) {
       POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, -4));
   FOR_EACH (late, references)
     for (unsigned i = 0; i < late_index && !is_temporary(late.access); i++)
-      if (references_conflict(nest, late, references.items[i], &later))
+      if (hinders_llvm(nest, loop, late, references.items[i], &later))
         return false;
   return true;
 }
@@ -591,6 +641,11 @@ static double innermost_cycles(Nest *nest, Node *loop, bool may_vectorize) {
   if (!may_vectorize || has_loop(loop) || loop->finished || loop->most_trips || !plan.lanes)
     return cycles;
   double vectorized = estimate(profile, &plan, true);
+  /* Each run also has its checks, a last few scalar iterations, and any sum across the lanes. */
+  double trips = MAX(profile->trips[profile->depth - 1], 1),
+         scalar = loop->extent ? loop->extent % plan.lanes : plan.lanes / 2.0;
+  vectorized +=
+      profile->runs / trips * (profile->chains.count ? 16 : 4) + cycles * MIN(scalar / trips, 1);
   return vectorized < cycles && llvm_vectorizes(nest, profile) ? vectorized : cycles;
 }
 

@@ -10,6 +10,9 @@ typedef struct Profile Profile;
 /* The loop holds no sequential loop. */
 Profile *profile_loop(Nest *nest, Node *loop);
 
+/* Whether an iteration computes from the result of an earlier one. */
+bool has_recurrence(const Profile *profile);
+
 /* For all runs of the loop. An empty plan, with only `inner` set, leaves it as it is. */
 double plan_cycles(const Profile *profile, const Plan *plan);
 

@@ -6,6 +6,7 @@
 #include "nest/lift.h"
 #include "nest/plan/cost.h"
 #include "nest/plan/prepare.h"
+#include "nest/plan/sweeps.h"
 #include "nest/range.h"
 #include "nest/share.h"
 #include "support/decision.h"
@@ -19,6 +20,8 @@ enum { MAX_PLANS = 24, MAX_TRIALS = 12, LOOPS_CONSIDERED = 4, MAX_LAG = 2, LEAST
 #define LEAST_GAIN 1.25
 #define LEAST_SHARE 0.01
 
+static const unsigned tile_sizes[] = {1, 2, 3, 4, 6, 8};
+
 typedef LIST(Plan) PlanList;
 
 typedef struct {
@@ -30,6 +33,13 @@ typedef struct {
   unsigned lanes;
   PlanList plans; /* The best of each family, cheapest first. */
 } Search;
+
+static unsigned index_in(NodeList nodes, const Node *node) {
+  unsigned i = 0;
+  while (i < nodes.count && nodes.items[i] != node)
+    i++;
+  return i;
+}
 
 static bool fits(Nest *nest, const Node *loop, unsigned tile) {
   if (loop->most_trips)
@@ -43,31 +53,41 @@ static void keep_if_better(const Search *search, Plan plan, Plan *best) {
     *best = plan;
 }
 
+static void try_rows(const Search *search, Plan plan, Plan *best) {
+  Nest *nest = search->nest;
+  unsigned depth = plan.vector == plan.inner || plan.pack || plan.masked || plan.lag
+                       ? 0
+                       : depth_to_transpose(search->profile, &plan);
+  for (unsigned i = plan.jam != NULL; i < (plan.jam ? COUNT_OF(tile_sizes) : 1); i++) {
+    plan.rows = plan.jam ? tile_sizes[i] : 0;
+    if (plan.jam && (!fits(nest, plan.jam, plan.rows) || (plan.jam->most_trips && plan.rows > 4)))
+      break;
+    plan.depth = 0;
+    if (plan.vector || plan.jam || plan.inner != plan.innermost)
+      keep_if_better(search, plan, best);
+    plan.depth = depth;
+    if (depth && fits(nest, plan.inner, depth))
+      keep_if_better(search, plan, best);
+  }
+}
+
 static void add_family(Search *search, Plan plan) {
-  static const unsigned sizes[] = {1, 2, 3, 4, 6, 8};
   Nest *nest = search->nest;
   Plan best = {.cycles = INFINITY};
   plan.lanes = plan.vector ? search->lanes : 0;
-  unsigned depth =
-      plan.vector == plan.inner || plan.pack ? 0 : depth_to_transpose(search->profile, &plan);
-  for (unsigned v = 0; v < (plan.vector ? COUNT_OF(sizes) : 1); v++) {
-    plan.vectors = plan.vector ? sizes[v] : 0;
-    plan.masked = plan.vector && !fits(nest, plan.vector, plan.lanes * plan.vectors);
-    if (plan.masked && (v > 0 || !plan.vector->most_trips || !nest->target.masked_bytes))
-      break;
-    if (v > 0 && !may_change(nest, plan.vector, CHANGE_INTERLEAVE))
-      break;
-    for (unsigned r = plan.jam != NULL; r < (plan.jam ? COUNT_OF(sizes) : 1); r++) {
-      plan.rows = plan.jam ? sizes[r] : 0;
-      if (plan.jam && !fits(nest, plan.jam, plan.rows))
-        break;
-      plan.depth = 0;
-      if (plan.vector || plan.jam || plan.inner != plan.innermost)
-        keep_if_better(search, plan, &best);
-      plan.depth = depth;
-      if (depth && !plan.masked && fits(nest, plan.inner, depth))
-        keep_if_better(search, plan, &best);
-    }
+  if (!plan.vector)
+    try_rows(search, plan, &best);
+  for (unsigned i = 0; plan.vector && i < COUNT_OF(tile_sizes) &&
+                       fits(nest, plan.vector, plan.lanes * tile_sizes[i]);
+       i++) {
+    plan.vectors = tile_sizes[i];
+    if (i == 0 || may_change(nest, plan.vector, CHANGE_INTERLEAVE))
+      try_rows(search, plan, &best);
+  }
+  if (plan.vector && !plan.lag && plan.vector->most_trips > 1 && nest->target.masked_bytes) {
+    plan.vectors = 1;
+    plan.masked = true;
+    try_rows(search, plan, &best);
   }
   unsigned at = search->plans.count;
   while (at > 0 && search->plans.items[at - 1].cycles > best.cycles)
@@ -79,9 +99,16 @@ static void add_family(Search *search, Plan plan) {
 static void add_families(Search *search, Node *inner, Node *vector, const bool *carries) {
   Nest *nest = search->nest;
   Plan plan = {.innermost = search->loop, .inner = inner, .vector = vector};
+  if (vector && vector != inner && carries[index_in(search->around, vector)]) {
+    plan.lag = MAX_LAG + 1;
+    add_family(search, plan);
+    return;
+  }
   add_family(search, plan);
   FOR_EACH (jam, search->around) {
-    if (search->has_rows || jam == inner || jam == vector || !may_change(nest, jam, CHANGE_JAM))
+    if (search->has_rows || jam == inner ||
+        (jam->most_trips && (vector || search->has_vector || jam->most_trips < LEAST_TRIPS - 1)) ||
+        jam == vector || !may_change(nest, jam, CHANGE_JAM))
       continue;
     plan.jam = jam;
     plan.pack = false;
@@ -91,7 +118,7 @@ static void add_families(Search *search, Node *inner, Node *vector, const bool *
       add_family(search, plan);
     plan.lag = 0;
     plan.pack = true;
-    if (vector && vector != inner && !jam->most_trips && (is_under(vector, jam) || jam->extent))
+    if (vector && vector != inner && (is_under(vector, jam) || jam->extent))
       add_family(search, plan);
   }
 }
@@ -99,6 +126,18 @@ static void add_families(Search *search, Node *inner, Node *vector, const bool *
 static bool carries_dependence(Nest *nest, const Node *loop, ReferenceList references) {
   Pairs later = pairs_apart(nest, loop, 1);
   return any_conflict(nest, references, references, &later);
+}
+
+/* A loop over time steps, whose sweeps feed one another, looks free when one is seen alone. */
+static bool only_repeats(Nest *nest, Node *outer, const Node *innermost, ReferenceList references) {
+  FOR_EACH (reference, references)
+    if (access_uses(reference.access, outer->iterator))
+      return false;
+  NodeList nodes = nodes_under(nest, outer);
+  FOR_EACH (node, nodes)
+    if (is_loop(node) && !is_under(innermost, node) && !is_under(node, innermost))
+      return true;
+  return false;
 }
 
 /* What was split off as ragged would only be split off again. */
@@ -132,11 +171,12 @@ static PlanList find_plans(Nest *nest, Node *loop, Profile *profile) {
     search.has_vector |= node->mode == LOOP_VECTOR;
     search.has_rows |= node->mode == LOOP_UNROLLED;
   }
-  for (Node *each = loop; is_loop(each) && search.around.count < LOOPS_CONSIDERED;
-       each = each->parent)
-    if (each->step == 1 && each->mode == LOOP_SEQUENTIAL && !has_ragged_end(each, loop))
-      LIST_PUSH(nest->arena, search.around, each);
   ReferenceList references = references_under(nest, loop);
+  for (Node *each = loop; is_loop(each) && !each->planned && search.around.count < LOOPS_CONSIDERED;
+       each = each->parent)
+    if (each->step == 1 && each->mode == LOOP_SEQUENTIAL && !has_ragged_end(each, loop) &&
+        !only_repeats(nest, each, loop, references))
+      LIST_PUSH(nest->arena, search.around, each);
   bool can_be_vector[LOOPS_CONSIDERED], carries[LOOPS_CONSIDERED];
   FOR_EACH (each, search.around) {
     can_be_vector[each_index] =
@@ -152,17 +192,11 @@ static PlanList find_plans(Nest *nest, Node *loop, Profile *profile) {
     add_families(&search, inner, NULL, carries);
     FOR_EACH (vector, search.around)
       if (can_be_vector[vector_index] &&
-          (!carries[vector_index] || (vector == loop && inner == loop)))
+          (!carries[vector_index] ||
+           (inner == loop && (vector == loop || (vector == loop->parent && !has_loop(loop))))))
         add_families(&search, inner, vector, carries);
   }
   return search.plans;
-}
-
-static unsigned index_in(NodeList nodes, const Node *node) {
-  unsigned i = 0;
-  while (i < nodes.count && nodes.items[i] != node)
-    i++;
-  return i;
 }
 
 static const char *name_of(Nest *nest, const Node *loop) {
@@ -178,7 +212,8 @@ static const char *describe(Nest *nest, const Plan *plan) {
   if (plan->inner != plan->innermost)
     text = arena_format(arena, "%s, moved %s innermost", text, name_of(nest, plan->inner));
   if (plan->vector)
-    text = arena_format(arena, "%s, vectorised %s (%u x %u lanes)", text,
+    text = arena_format(arena, "%s, %svectorised %s (%u x %u lanes)", text,
+                        plan->lag ? "skewed and " : "",
                         is_loop(plan->innermost->parent) ? name_of(nest, plan->vector) : "the loop",
                         plan->vectors, plan->lanes);
   if (plan->jam)
@@ -193,7 +228,8 @@ static const char *describe(Nest *nest, const Plan *plan) {
 
 /* Tries the plan on a copy of the tree, which stays if the plan is legal and turns out as fast as
    was thought. */
-static bool try_plan(Nest *nest, Plan plan, double cycles_to_beat) {
+static bool try_plan(Nest *nest, Plan *chosen, double cycles_to_beat) {
+  Plan plan = *chosen;
   Node *original = nest->root;
   NodeList before = nodes_under(nest, original);
   nest->root = copy_tree(nest, original);
@@ -210,6 +246,7 @@ static bool try_plan(Nest *nest, Plan plan, double cycles_to_beat) {
     if (tree_cycles(nest, inner) < cycles_to_beat)
       return true;
   }
+  chosen->obstacle = plan.obstacle;
   nest->root = original;
   nest->algebra.failed = false;
   return false;
@@ -219,7 +256,7 @@ static bool try_plan(Nest *nest, Plan plan, double cycles_to_beat) {
 static PolyList least_trips(Nest *nest, const Plan *plan, double saved) {
   PolyList conditions = {0};
   const Node *loop = plan->vector ? plan->vector : plan->jam ? plan->jam : plan->inner;
-  double least = MAX(MAX(LEAST_TRIPS, plan->lanes), plan->rows);
+  double least = MAX(MAX(LEAST_TRIPS, plan->lanes * (plan->lag ? plan->vectors : 1)), plan->rows);
   if (!is_loop(plan->innermost->parent))
     least =
         MAX(least, MIN(ceil(guard_cycles(nest) * expected_trips(nest, loop) / saved), 8 * least));
@@ -228,9 +265,12 @@ static PolyList least_trips(Nest *nest, const Plan *plan, double saved) {
   for (unsigned i = 0; i < COUNT_OF(loops) && loops[i] && loops[i]->step == 1; i++) {
     Poly trips = most_trips(nest, loops[i]);
     if (!poly_is_constant(trips) && !nest->algebra.failed)
-      LIST_PUSH(nest->arena, conditions,
-                POLY(plus, nest, trips,
-                     -(int64_t)(i ? MAX(LEAST_TRIPS, 4 * plan->rows * plan->lag) : least)));
+      LIST_PUSH(
+          nest->arena, conditions,
+          POLY(plus, nest, trips,
+               -(int64_t)(i ? MAX(LEAST_TRIPS,
+                                  4 * MAX(plan->rows, plan->lanes * plan->vectors) * plan->lag)
+                            : least)));
     nest->algebra.failed = false;
   }
   return conditions;
@@ -243,6 +283,18 @@ typedef struct {
 
 } Planner;
 
+static bool meets_known_obstacle(const Plan *plan, const Plan *tried, unsigned count) {
+  for (const Plan *other = tried; other < tried + count; other++)
+    if (other->obstacle == OBSTACLE_INNER ? other->inner == plan->inner
+        : other->obstacle == OBSTACLE_VECTOR
+            ? other->inner == plan->inner && other->vector == plan->vector &&
+                  other->lag == plan->lag
+            : other->obstacle == OBSTACLE_JAM && other->inner == plan->inner &&
+                  other->jam == plan->jam && other->lag == plan->lag)
+      return true;
+  return false;
+}
+
 static void plan_loop(Planner *planner, Node *loop, double cycles) {
   Nest *nest = planner->nest;
   Profile *profile = profile_loop(nest, loop);
@@ -250,14 +302,18 @@ static void plan_loop(Planner *planner, Node *loop, double cycles) {
   /* Where cost is ignored, only a plan that changes nothing is passed over. */
   double limit =
       nest->context->weigh_cost ? cycles / (planner->description ? 1.1 : LEAST_GAIN) : INFINITY;
-  for (unsigned i = 0; i < MIN(plans.count, MAX_TRIALS) && plans.items[i].cycles < limit; i++) {
-    const Plan *plan = &plans.items[i];
+  for (unsigned i = 0, trials = 0;
+       i < plans.count && trials < MAX_TRIALS && plans.items[i].cycles < limit; i++) {
+    Plan *plan = &plans.items[i];
+    if (meets_known_obstacle(plan, plans.items, i))
+      continue;
+    trials++;
     planner->found_gain = true;
     bool is_first = !planner->description;
     PolyList conditions = is_first && nest->context->weigh_cost
                               ? least_trips(nest, plan, cycles - plan->cycles)
                               : (PolyList){0};
-    if (!try_plan(nest, *plan, limit))
+    if (!try_plan(nest, plan, limit))
       continue;
     if (is_first) {
       planner->description = describe(nest, plan);
@@ -311,7 +367,11 @@ static bool plan_nest(Nest *nest) {
   guess_sizes(nest);
   share_exprs(nest);
   double original = original_cycles(nest), cycles;
+  bool swept = tile_time_steps(nest);
   const char *prepared = prepare_nest(nest);
+  if (swept)
+    prepared = arena_format(nest->arena, "tiled across time steps%s%s", prepared ? ", " : "",
+                            prepared ? prepared : "");
   for (unsigned i = 0; i < MAX_PLANS; i++) {
     Node *loop = find_costliest(&planner, &cycles);
     if (!loop)
@@ -323,7 +383,7 @@ static bool plan_nest(Nest *nest) {
                             : prepared ? prepared
                                        : planner.description;
   if (description &&
-      (!nest->context->weigh_cost ||
+      (!nest->context->weigh_cost || swept ||
        (tree_cycles(nest, nest->root) + guard_cycles(nest)) * LEAST_GAIN < original * 1.05))
     return commit_nest(nest, description);
   return explain_refusal(&planner);

@@ -58,10 +58,21 @@ double expected_trips(Nest *nest, const Node *loop) {
   return enter(nest, loop, &(Point){.count = 0});
 }
 
+/* A condition that pins an outer iterator to one value is rarely met. */
+static bool is_pinned(Nest *nest, const Node *node) {
+  FOR_EACH (a, node->constraints)
+    FOR_EACH (b, node->constraints)
+      if (!poly_is_invariant(a) && !(is_loop(node) && poly_uses(a, node->iterator)) &&
+          POLY(add, nest, a, b).count == 0)
+        return true;
+  return false;
+}
+
 double expected_runs(Nest *nest, const Node *node) {
-  double runs = 1;
+  double runs = is_pinned(nest, node) ? 1.0 / USUAL_SIZE : 1;
   for (const Node *loop = node->parent; loop; loop = loop->parent)
-    runs *= expected_trips(nest, loop) * (loop->predicate ? 0.5 : 1);
+    runs *= expected_trips(nest, loop) * (loop->predicate ? 0.5 : 1) /
+            (is_pinned(nest, loop) ? USUAL_SIZE : 1);
   return runs;
 }
 
