@@ -52,7 +52,8 @@ static void print_checksum(const char *name, const void *data, size_t size) {
 
 int main(void) {
   /* The compiler must not know the sizes, as it would not in a real program. */
-  volatile int side = SIDE, samples = SAMPLES, taps = TAPS, radius = 2;
+  volatile int sizes[] = {SIDE, SAMPLES, TAPS, 2};
+  int side = sizes[0], samples = sizes[1], taps = sizes[2], radius = sizes[3];
   unsigned random = 1;
   for (int i = 0; i < SIDE * SIDE; i++) {
     random = random * 1664525 + 1013904223;
