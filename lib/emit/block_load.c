@@ -43,9 +43,10 @@ static LLVMValueRef build_assembly(Context *context, const char *text, const cha
                                    LLVMTypeRef result, LLVMValueRef argument, Reads reads) {
   LLVMTypeRef parameter = LLVMTypeOf(argument);
   LLVMTypeRef signature = LLVMFunctionType(result, &parameter, 1, false);
+  /* The back end ignores the attributes, and would move a load that has no side effects. */
   LLVMValueRef assembly =
-      LLVMGetInlineAsm(signature, text, strlen(text), constraints, strlen(constraints), false,
-                       false, LLVMInlineAsmDialectATT, false);
+      LLVMGetInlineAsm(signature, text, strlen(text), constraints, strlen(constraints),
+                       reads != READS_NOTHING, false, LLVMInlineAsmDialectATT, false);
   LLVMValueRef call = LLVMBuildCall2(context->builder, signature, assembly, &argument, 1, "");
   add_attribute(context, call, LLVMAttributeFunctionIndex, "nounwind", 0);
   add_attribute(context, call, LLVMAttributeFunctionIndex, "willreturn", 0);

@@ -79,7 +79,9 @@ int main(void) {
     for (int at = 0; at < 80; at += 1 + at / 4) {
       memcpy(x, source, sizeof x);
       struct buffer *b = (struct buffer *)(x + 100);
-      *b = (struct buffer){&b->length + at % 3 * 70 + (at % 2 ? 0 : 2), n, at};
+      b->data = &b->length + at % 3 * 70 + (at % 2 ? 0 : 2);
+      b->length = n;
+      b->key = at;
       scramble(b);
       scramble_rows(b, at % 4);
       mix(&b->length, 300);

@@ -12,8 +12,8 @@
 
 // CHECK-LABEL: @unknown_extent(
 // CHECK-NOT: load <
-// X86: call {{.*}}<8 x i32> asm "vmovdqa
-// ARM: call {{.*}}<4 x i32> asm "ldr
+// X86: call {{.*}}<8 x i32> asm sideeffect "vmovdqa
+// ARM: call {{.*}}<4 x i32> asm sideeffect "ldr
 // CHECK-NOT: load <
 long unknown_extent(const int *a, long n, int key) {
   for (long i = 0; i < n; i++)
@@ -37,9 +37,9 @@ long two_streams(const char *a, const char *b) {
 int table[1000];
 
 // CHECK-LABEL: @known_extent(
-// CHECK-NOT: asm "{{vmovdqa|ldr}}
+// CHECK-NOT: asm sideeffect "{{vmovdqa|ldr}}
 // CHECK: load <{{[48]}} x i32>
-// CHECK-NOT: asm "{{vmovdqa|ldr}}
+// CHECK-NOT: asm sideeffect "{{vmovdqa|ldr}}
 long known_extent(long i, int key) {
   while (table[i] != key)
     i++;

@@ -14,11 +14,11 @@
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
 
-enum { MAX_PLANS = 24, MAX_TRIALS = 12, LOOPS_CONSIDERED = 4, MAX_LAG = 2, LEAST_TRIPS = 8 };
+enum { MAX_PLANS = 40, MAX_TRIALS = 12, LOOPS_CONSIDERED = 4, MAX_LAG = 2, LEAST_TRIPS = 8 };
 
 /* The model is rough, so a small predicted gain is not trusted. */
 #define LEAST_GAIN 1.25
-#define LEAST_SHARE 0.01
+#define LEAST_SHARE 0.006
 
 static const unsigned tile_sizes[] = {1, 2, 3, 4, 6, 8};
 
@@ -279,6 +279,8 @@ static PolyList least_trips(Nest *nest, const Plan *plan, double saved) {
 typedef struct {
   Nest *nest;
   const char *description;
+  bool is_committed; /* To rebuilding the nest. */
+  unsigned plans;
   bool found_gain; /* Some plan would have paid, had it been legal. */
 
 } Planner;
@@ -300,8 +302,9 @@ static void plan_loop(Planner *planner, Node *loop, double cycles) {
   Profile *profile = profile_loop(nest, loop);
   PlanList plans = find_plans(nest, loop, profile);
   /* Where cost is ignored, only a plan that changes nothing is passed over. */
-  double limit =
-      nest->context->weigh_cost ? cycles / (planner->description ? 1.1 : LEAST_GAIN) : INFINITY;
+  double limit = nest->context->weigh_cost
+                     ? cycles / (planner->description || planner->is_committed ? 1.1 : LEAST_GAIN)
+                     : INFINITY;
   for (unsigned i = 0, trials = 0;
        i < plans.count && trials < MAX_TRIALS && plans.items[i].cycles < limit; i++) {
     Plan *plan = &plans.items[i];
@@ -342,7 +345,31 @@ static Node *find_costliest(Planner *planner, double *most) {
       costliest = node;
     }
   }
-  return *most > LEAST_SHARE * total ? costliest : NULL;
+  return *most > LEAST_SHARE * total /
+                     (planner->is_committed && costliest && costliest->finished ? 10 : 1)
+             ? costliest
+             : NULL;
+}
+
+static void plan_loops(Planner *planner) {
+  double cycles;
+  for (Node *loop; planner->plans < MAX_PLANS && (loop = find_costliest(planner, &cycles));
+       planner->plans++)
+    plan_loop(planner, loop, cycles);
+}
+
+/* LLVM cannot be relied on to vectorise a loop that has been rebuilt, so those that were left to it
+   are planned again, against their scalar cost. */
+static void take_over_from_llvm(Nest *nest) {
+  NodeList nodes = nodes_under(nest, nest->root);
+  FOR_EACH (loop, nodes) {
+    if (!is_loop(loop) || has_loop(loop) || loop->finished || loop->mode != LOOP_SEQUENTIAL)
+      continue;
+    double with_llvm = tree_cycles(nest, loop);
+    loop->finished = true;
+    loop->finished = tree_cycles(nest, loop) > with_llvm;
+    loop->planned &= !loop->finished;
+  }
 }
 
 static bool explain_refusal(const Planner *planner) {
@@ -366,17 +393,17 @@ static bool plan_nest(Nest *nest) {
   Planner planner = {.nest = nest};
   guess_sizes(nest);
   share_exprs(nest);
-  double original = original_cycles(nest), cycles;
+  double original = original_cycles(nest);
   bool swept = tile_time_steps(nest);
   const char *prepared = prepare_nest(nest);
   if (swept)
     prepared = arena_format(nest->arena, "tiled across time steps%s%s", prepared ? ", " : "",
                             prepared ? prepared : "");
-  for (unsigned i = 0; i < MAX_PLANS; i++) {
-    Node *loop = find_costliest(&planner, &cycles);
-    if (!loop)
-      break;
-    plan_loop(&planner, loop, cycles);
+  plan_loops(&planner);
+  if (planner.description || prepared) {
+    take_over_from_llvm(nest);
+    planner.is_committed = true;
+    plan_loops(&planner);
   }
   const char *description = planner.description && prepared
                                 ? arena_format(nest->arena, "%s, %s", prepared, planner.description)
