@@ -9,14 +9,14 @@ enum { MAX_INSTRUCTIONS = 200 };
 
 static bool run_on_loop(Context *context, LoopxLoopRef loop) {
   if (!is_effect_free_loop(context, loop))
-    return mismatch(context, loop, "it has side effects");
+    return close_bit_visitor(context, loop) || mismatch(context, loop, "it has side effects");
   if (loop_size(context, loop) > MAX_INSTRUCTIONS)
     return mismatch(context, loop, "it is too long to search for a formula");
   if (!is_innermost(context, loop))
     return close_shared_header(context, loop);
   return close_bit_scan(context, loop) || close_bit_reader(context, loop) ||
          close_bit_clearing(context, loop) || close_euclid(context, loop) ||
-         close_stepping_loop(context, loop);
+         close_stepping_loop(context, loop) || close_bit_visitor(context, loop);
 }
 
 const Pass closed_form_pass = {

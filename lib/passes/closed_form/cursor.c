@@ -1,41 +1,7 @@
-/* Loops that read one bit of a word in each trip, from a place or for a length that is known only
-   at run time. They may stop at a bit, count the bits, or collect them in reverse. As for a
-   stepping loop, the trips that are sure to stay are skipped, and the original does the last. */
+#include "passes/closed_form/cursor.h"
+
 #include "analysis/traits.h"
-#include "emit/advance.h"
-#include "emit/build.h"
-#include "emit/integer.h"
 #include "passes/closed_form/bits.h"
-#include "passes/closed_form/forms.h"
-#include "support/decision.h"
-
-enum { MAX_CURSOR_INSTRUCTIONS = 24, LEAST_TRIPS = 4, GROWTH = 16 };
-
-/* Trip k reads bit `position + k` of the word, or `position - k` if the shift is to the left. */
-typedef struct {
-  LLVMValueRef word;
-  LoopxScevRef position;
-  LLVMOpcode shift;
-  bool is_inverted;
-} Cursor;
-
-typedef enum { CARRY_SHIFT, CARRY_COUNT, CARRY_COLLECT } CarryKind;
-
-typedef struct {
-  CarryKind kind;
-  unsigned index; /* Among the phis. */
-  LLVMOpcode shift;
-  Cursor cursor;
-} Carry;
-
-typedef struct {
-  Context *context;
-  LoopxLoopRef loop;
-  BoundList bounds;
-  LIST(Cursor) stops; /* The loop stays while each reads 0. */
-  LIST(Carry) carries;
-  unsigned bits; /* Of the narrowest word. Fewer trips are skipped, so no shift is too long. */
-} Reader;
 
 static bool has_constant(LLVMValueRef value, LLVMOpcode opcode, unsigned operand, int64_t wanted) {
   int64_t constant;
@@ -140,6 +106,15 @@ static bool match_carry(Reader *reader, LLVMValueRef phi, Carry *carry) {
   return false;
 }
 
+/* Whether the phi keeps its value in a trip that takes the idle side of the branch. */
+static bool rests(const Reader *reader, LLVMValueRef phi) {
+  LLVMValueRef next = next_of(reader, phi);
+  return reader->branch && LLVMIsAPHINode(next) &&
+         LLVMGetInstructionParent(next) ==
+             LLVMGetSuccessor(reader->branch, !reader->working_successor) &&
+         incoming_from(next, LLVMGetInstructionParent(reader->branch)) == phi;
+}
+
 static bool match_carries(Reader *reader) {
   unsigned index = 0;
   FOR_EACH_PHI (phi, LoopxGetLoopHeader(reader->loop)) {
@@ -147,33 +122,55 @@ static bool match_carries(Reader *reader) {
     Carry carry = {.kind = CARRY_SHIFT, .index = index++};
     if (match_carry(reader, phi, &carry))
       LIST_PUSH(reader->context->arena, reader->carries, carry);
-    else if (!find_induction(reader->context, reader->loop, phi, &induction))
+    else if (!rests(reader, phi) && !find_induction(reader->context, reader->loop, phi, &induction))
       return false;
   }
   return true;
 }
 
-static bool match_exits(Reader *reader) {
+/* `while (w)`, for a word that is shifted to the right. */
+static bool match_end(const Reader *reader, Clause clause, Cursor *cursor) {
+  int64_t limit;
+  if (!LLVMIsAICmpInst(clause.value) || !get_constant(LLVMGetOperand(clause.value, 1), &limit))
+    return false;
+  LLVMIntPredicate stays = LLVMGetICmpPredicate(clause.value);
+  stays = clause.wanted ? stays : inverse_predicate(stays);
+  LLVMValueRef word = LLVMGetOperand(clause.value, 0);
+  bool is_next = has_constant(word, LLVMLShr, 1, 1);
+  word = is_next ? LLVMGetOperand(word, 0) : word;
+  bool is_any = stays == LLVMIntNE && limit == 0;
+  bool is_two = (stays == LLVMIntUGT && limit == 1) || (stays == LLVMIntUGE && limit == 2);
+  return (is_any || is_two) && shift_of(reader, word) == LLVMLShr &&
+         match_bit_of(reader, word, is_next + is_two, cursor);
+}
+
+static bool match_clause(Reader *reader, Clause clause) {
   Context *context = reader->context;
-  ExitTestList tests = exit_tests(context, reader->loop);
-  FOR_EACH (test, tests) {
-    ClauseList clauses = split_test(context, reader->loop, &test);
-    FOR_EACH (clause, clauses) {
-      Cursor stop;
-      if (match_bit(reader, clause.value, &stop) && fits_word(reader, stop.word)) {
-        stop.is_inverted ^= clause.wanted;
-        LIST_PUSH(context->arena, reader->stops, stop);
-      } else if (!add_bound(context, reader->loop, clause, &reader->bounds)) {
+  Cursor cursor;
+  if (match_bit(reader, clause.value, &cursor)) {
+    cursor.is_inverted ^= clause.wanted;
+    LIST_PUSH(context->arena, reader->stops, cursor);
+    return fits_word(reader, cursor.word);
+  }
+  if (match_end(reader, clause, &cursor)) {
+    LIST_PUSH(context->arena, reader->ends, cursor);
+    return fits_word(reader, cursor.word);
+  }
+  int64_t step;
+  return add_bound(context, reader->loop, clause, &reader->bounds) &&
+         get_scev_constant(reader->bounds.items[reader->bounds.count - 1].step, &step) &&
+         (step == 1 || step == -1);
+}
+
+static bool match_tests(Reader *reader) {
+  reader->tests = exit_tests(reader->context, reader->loop);
+  FOR_EACH (test, reader->tests) {
+    ClauseList clauses = split_test(reader->context, reader->loop, &test);
+    FOR_EACH (clause, clauses)
+      if (!match_clause(reader, clause))
         return false;
-      }
-    }
   }
-  FOR_EACH (bound, reader->bounds) {
-    int64_t step;
-    if (!get_scev_constant(bound.step, &step) || (step != 1 && step != -1))
-      return false;
-  }
-  return tests.count && tests.count == exiting_blocks(context, reader->loop).count;
+  return reader->tests.count;
 }
 
 static bool reads_bits(const Reader *reader) {
@@ -183,103 +180,40 @@ static bool reads_bits(const Reader *reader) {
   return reader->stops.count;
 }
 
-/* The bits in the order of the trips: from the lowest, or from the highest for a left shift. A
-   position outside the word is poison in the loop too, if the loop gets that far. */
-static LLVMValueRef build_stream(const Reader *reader, const Cursor *cursor) {
-  Context *context = reader->context;
-  LLVMBuilderRef builder = context->builder;
-  LLVMTypeRef type = LLVMTypeOf(cursor->word);
-  LLVMValueRef amount = expand_frozen(context, reader->loop, cursor->position);
-  if (cursor->shift == LLVMShl)
-    amount = LLVMBuildSub(builder, constant_of(type, integer_bits(type) - 1), amount, "");
-  LLVMValueRef stream = LLVMBuildBinOp(builder, cursor->shift, cursor->word, amount, "");
-  stream = LLVMBuildFreeze(builder, stream, "bits");
-  return cursor->is_inverted ? LLVMBuildNot(builder, stream, "") : stream;
+bool match_bit_reader(Context *context, LoopxLoopRef loop, Reader *reader) {
+  *reader = (Reader){.context = context, .loop = loop, .bits = 64};
+  return match_carries(reader) && match_tests(reader) && reads_bits(reader) &&
+         reader->tests.count == exiting_blocks(context, loop).count;
 }
 
-static LLVMValueRef build_least(Context *context, LLVMValueRef trips, LLVMValueRef count) {
-  LLVMValueRef wide = LLVMBuildZExt(context->builder, count, LLVMTypeOf(trips), "");
-  return build_binary_intrinsic(context, "llvm.umin", trips, wide);
+static bool is_always_passed(const Reader *reader, LLVMBasicBlockRef block) {
+  return LoopxBlockDominates(reader->context->function, block, LoopxGetLoopLatch(reader->loop));
 }
 
-static LLVMValueRef build_sure_trips(const Reader *reader) {
-  Context *context = reader->context;
-  RoomList rooms = build_rooms(context, reader->loop, reader->bounds);
-  LLVMValueRef trips = constant_i64(context, reader->bits - 1);
-  FOR_EACH (stop, reader->stops)
-    trips = build_least(context, trips,
-                        build_bit_count(context, stop.shift == LLVMShl ? "llvm.ctlz" : "llvm.cttz",
-                                        build_stream(reader, &stop)));
-  FOR_EACH (room, rooms)
-    trips = build_least(context, trips,
-                        LLVMBuildSelect(context->builder, room.is_open,
-                                        build_with(context, room.distance, LLVMAdd, 1),
-                                        LLVMConstNull(LLVMTypeOf(room.distance)), ""));
-  return trips;
-}
-
-static LLVMValueRef build_shifted(Context *context, LLVMOpcode shift, LLVMValueRef value,
-                                  LLVMValueRef amount) {
-  amount = LLVMBuildTrunc(context->builder, amount, LLVMTypeOf(value), "");
-  return LLVMBuildBinOp(context->builder, shift, value, amount, "");
-}
-
-static LLVMValueRef build_carried(Context *context, const Carry *carry, LLVMValueRef start,
-                                  LLVMValueRef stream, LLVMValueRef trips) {
-  LLVMBuilderRef builder = context->builder;
-  if (carry->kind == CARRY_SHIFT)
-    return build_shifted(context, carry->shift, start, trips);
-  LLVMOpcode away = carry->cursor.shift == LLVMShl ? LLVMLShr : LLVMShl;
-  if (carry->kind == CARRY_COLLECT && away == LLVMShl) {
-    stream = build_bit_count(context, "llvm.bitreverse", stream);
-    away = LLVMLShr;
-  }
-  /* Pushes out the bits that were not read, in two steps since that may be all of them. */
-  LLVMValueRef unread =
-      LLVMBuildSub(builder, constant_i64(context, integer_bits(LLVMTypeOf(stream)) - 1), trips, "");
-  LLVMValueRef read = build_shifted(context, away, build_with(context, stream, away, 1), unread);
-  if (carry->kind == CARRY_COUNT)
-    read = build_bit_count(context, "llvm.ctpop", read);
-  else
-    start = build_shifted(context, LLVMShl, start, trips);
-  return LLVMBuildAdd(builder, start,
-                      LLVMBuildIntCast2(builder, read, LLVMTypeOf(start), false, ""), "");
-}
-
-static void rewrite(const Reader *reader) {
-  Context *context = reader->context;
-  ValueList steps = expand_steps(context, reader->loop), streams = {0};
-  LLVMValueRef trips = build_sure_trips(reader);
-  FOR_EACH (carry, reader->carries) {
-    steps.items[carry.index] = NULL;
-    LIST_PUSH(context->arena, streams,
-              carry.kind == CARRY_SHIFT ? NULL : build_stream(reader, &carry.cursor));
-  }
-  LoopBody body = read_body(context, reader->loop);
-  ValueList state = open_entry(&body);
-  /* Where the bits decide the length, a test for a short one would be as hard to predict. */
-  if (!reader->stops.count)
-    enter_original_unless(&body, state, build_compare(context, trips, LLVMIntUGE, LEAST_TRIPS));
-  advance_inductions(context, steps, state, trips, &state);
-  FOR_EACH (carry, reader->carries)
-    state.items[carry.index] =
-        build_carried(context, &carry, state.items[carry.index], streams.items[carry_index], trips);
-  enter_original(&body, state);
-  mark_finished(latch_branch(&body));
-}
-
-bool close_bit_reader(Context *context, LoopxLoopRef loop) {
-  Reader reader = {.context = context, .loop = loop, .bits = 64};
-  if (loop_size(context, loop) > MAX_CURSOR_INSTRUCTIONS || !match_carries(&reader) ||
-      !match_exits(&reader) || !reads_bits(&reader))
+static bool match_visit(Reader *reader, LLVMValueRef branch) {
+  if (reader->branch || !match_bit(reader, LLVMGetCondition(branch), &reader->visited))
     return false;
-  FOR_EACH (bound, reader.bounds)
-    if (integer_bits(LoopxGetScevType(bound.step)) > 64)
+  reader->branch = branch;
+  reader->working_successor = is_always_passed(reader, LLVMGetSuccessor(branch, 0));
+  reader->visited.is_inverted ^= reader->working_successor;
+  return fits_word(reader, reader->visited.word) &&
+         !is_always_passed(reader, LLVMGetSuccessor(branch, reader->working_successor)) &&
+         is_always_passed(reader, LLVMGetSuccessor(branch, !reader->working_successor));
+}
+
+bool match_bit_visitor(Context *context, LoopxLoopRef loop, Reader *reader) {
+  *reader = (Reader){.context = context, .loop = loop, .bits = 64};
+  BlockList blocks = loop_blocks(context, loop);
+  FOR_EACH (block, blocks) {
+    if (!is_always_passed(reader, block))
+      continue;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    ExitTest test;
+    if (opcode_of(branch) != LLVMBr || LoopxGetLoopFor(context->function, block) != loop ||
+        !is_effect_free_block(block) ||
+        (LLVMIsConditional(branch) && !read_exit_branch(loop, block, &test) &&
+         !match_visit(reader, branch)))
       return false;
-  if (context->weigh_cost && LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS)
-    return false;
-  if (!decide(context, loop, GROWTH, "replaced reading bits one by one by operations on the word"))
-    return false;
-  rewrite(&reader);
-  return true;
+  }
+  return reader->branch && match_carries(reader) && match_tests(reader);
 }

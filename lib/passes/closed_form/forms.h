@@ -11,6 +11,9 @@ bool close_bit_reader(Context *context, LoopxLoopRef loop);
 bool close_bit_clearing(Context *context, LoopxLoopRef loop);
 bool close_euclid(Context *context, LoopxLoopRef loop);
 
+/* A loop of any kind whose work is under a test of one bit after another. */
+bool close_bit_visitor(Context *context, LoopxLoopRef loop);
+
 /* Two loops without side effects that are one stepping loop with two back edges. */
 bool close_shared_header(Context *context, LoopxLoopRef outer);
 

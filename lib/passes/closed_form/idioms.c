@@ -171,6 +171,7 @@ bool close_euclid(Context *context, LoopxLoopRef loop) {
   enum { DIVIDING_TRIPS = 2, FORMULA_SIZE = 24 };
   Euclid euclid;
   if (!match_euclid(loop, &euclid) || integer_bits(LLVMTypeOf(euclid.a)) < 8 ||
+      (context->weigh_cost && describe_target(context).architecture == ARCHITECTURE_OTHER) ||
       !decide(context, loop, DIVIDING_TRIPS * loop_size(context, loop) + FORMULA_SIZE,
               "replaced Euclid's divisions by shifts and subtractions"))
     return false;

@@ -44,9 +44,6 @@ typedef struct {
 /* The mark on a division that is kept for a rare case. */
 unsigned kept_division_kind(Context *context);
 
-/* Whether a vectoriser is likely to take the loop, once its divisions are gone. */
-bool looks_vectorizable(Context *context, LoopxLoopRef loop);
-
 DivisionPlan plan_divisions(Context *context, LoopxLoopRef loop, unsigned word_bits);
 
 /* Makes some of the plan's reciprocals FORM_ROUGH. */

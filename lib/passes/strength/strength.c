@@ -2,6 +2,7 @@
    become multiplications or counters.
      opt -passes='sroa,loopx-strength' */
 #include "analysis/pragma.h"
+#include "analysis/vectorizable.h"
 #include "emit/body.h"
 #include "emit/build.h"
 #include "emit/integer.h"

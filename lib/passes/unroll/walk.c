@@ -22,6 +22,7 @@ typedef struct {
 /* The offset of a load from the node. */
 static bool find_field(Context *context, LLVMValueRef node, LLVMValueRef load, int64_t *offset) {
   if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
+      LLVMGetTypeKind(LLVMTypeOf(load)) == LLVMScalableVectorTypeKind ||
       LLVMTypeOf(access_pointer(load)) != LLVMTypeOf(node))
     return false;
   return find_constant_distance(context, node, access_pointer(load), offset) && *offset >= 0 &&
