@@ -48,7 +48,7 @@ KERNEL int ring(int p, int size, int n) {
   // PAYS: :[[@LINE+2]]:{{.*}} replaced 1 remainder by a comparison
   // CHECK: :[[@LINE+1]]:{{.*}} replaced 1 remainder by a comparison
   for (int i = 0; i < n; i++)
-    if (sweep_hash >> 2 * i & 1)
+    if ((sweep_hash >> i & 3) != 1)
       p = (p + 1) % size;
   return p;
 }
