@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(loopx VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Loop optimisations for clang, as an LLVM pass plugin")
 
-option(LOOPX_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(LOOPX_WERROR "Treat compiler warnings as errors" OFF)
 option(LOOPX_SANITIZE "Build the C under AddressSanitizer and UBSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -83,9 +83,10 @@ static void read_options(Report *report, int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-  setlocale(LC_CTYPE, "C.UTF-8");
   Report report = {.top = UINT_MAX};
   read_options(&report, count, arguments);
+  prepare_reader(&report);
+  setlocale(LC_CTYPE, "C.UTF-8");
   if (optind == count)
     read_records(&report, ".");
   for (int i = optind; i < count; i++)
@@ -102,6 +103,7 @@ int main(int count, char **arguments) {
     print_json(&report);
   else if (report.records)
     print_text(&report);
+  regfree(&report.remark_shape);
   arena_release(&report.arena);
   if (fflush(stdout) || ferror(stdout))
     err(EXIT_FAILURE, "cannot write the report");

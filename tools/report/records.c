@@ -5,6 +5,7 @@
 
 #include <llvm-c/Remarks.h>
 
+#include <err.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
@@ -100,7 +101,30 @@ static bool add_remark(Record *record, LLVMRemarkEntryRef entry) {
   return remark.text;
 }
 
+/* LLVM's parser can crash on broken YAML, so it gets only documents of the shape that LLVM writes.
+ */
+#define PLAIN "[A-Za-z0-9_.^/][-A-Za-z0-9_.^/, ]*"
+#define NAME "[A-Za-z0-9_.^/][-A-Za-z0-9_.^/ ]*"
+#define QUOTED "'([\t -&(-~]|'')*'|\"([^\"\\\n]|\\\\[^\n])*\""
+#define EOL "\r?\n"
+#define VALUE ": +(" PLAIN "|" QUOTED ")" EOL
+#define COMMA ", *( |" EOL " +)"
+#define NUMBER ": +[0-9]+"
+#define LOCATION                                                                                   \
+  "DebugLoc: +\\{ File: +(" NAME "|" QUOTED ")" COMMA "Line" NUMBER COMMA "Column" NUMBER " }" EOL
+
+void prepare_reader(Report *report) {
+  static const char shape[] =
+      "^--- !(Passed|Missed)" EOL "Pass" VALUE "Name" VALUE "(" LOCATION ")?Function" VALUE
+      "(Hotness" NUMBER EOL ")?Args:" EOL "(  - [A-Za-z]+" VALUE ")+\\.\\.\\." EOL "[\r\n]*$";
+  if (regcomp(&report->remark_shape, shape, REG_EXTENDED | REG_NOSUB))
+    errx(EXIT_FAILURE, "out of memory");
+}
+
 static bool parse_document(Record *record, const char *text, size_t length) {
+  regmatch_t range = {0, (regoff_t)length};
+  if (regexec(&record->report->remark_shape, text, 1, &range, REG_STARTEND))
+    return false;
   LLVMRemarkParserRef parser = LLVMRemarkParserCreateYAML(text, length);
   LLVMRemarkEntryRef entry = LLVMRemarkParserGetNext(parser);
   bool parsed = entry && add_remark(record, entry);
@@ -150,7 +174,7 @@ static void read_record(Record *record) {
   if (length > 0 && starts_with(text, "RMRK"))
     note_damage(record, "only YAML records can be read; compile with -fsave-optimization-record");
   else if (length > 0)
-    read_documents(record, text, text + length);
+    read_documents(record, text, text + strlen(text));
   if (!feof(file))
     note_damage(record, ferror(file) ? strerror(errno) : "it holds binary data");
   free(text);

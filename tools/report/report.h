@@ -4,6 +4,7 @@
 
 #include "support/arena.h"
 
+#include <regex.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -35,14 +36,16 @@ typedef struct {
   unsigned top;
 
   Arena arena;
+  regex_t remark_shape;
   LIST(Remark) remarks;
   LIST(Loop) loops;
   LIST(const char *) damaged;
   unsigned records, transformed, declined, hidden;
 } Report;
 
-/* records.c. The path is a record, or a folder to search for them. */
-void read_records(Report *report, char *path);
+/* records.c */
+void prepare_reader(Report *report);           /* In the C locale, so that it matches bytes. */
+void read_records(Report *report, char *path); /* A record, or a folder to search for them. */
 
 /* merge.c. Fills `loops`, hottest first, and the counts. */
 void merge_remarks(Report *report);
