@@ -92,12 +92,20 @@ long stop_clock(void) {
   return --rounds_left ? SHORT_CALLS : 0;
 }
 
+/* Present only in a build with threads. */
+__attribute__((weak)) void GOMP_parallel(void (*)(void *), void *, unsigned, unsigned);
+
+static void do_nothing(void *data) { (void)data; }
+
 int main(int count, char **arguments) {
   for (int i = 1; i < count; i++) {
     is_large |= !strcmp(arguments[i], "large");
     is_short |= !strcmp(arguments[i], "short");
     is_emulated |= !strcmp(arguments[i], "emulated");
   }
+  /* Starting the threads takes as long as some kernels, and a program does it only once. */
+  if (GOMP_parallel)
+    GOMP_parallel(do_nothing, NULL, 0, 0);
   double times[LONGEST_SHORT_TRIP + 1];
   for (; short_trips <= (is_short ? LONGEST_SHORT_TRIP : 0); short_trips++) {
     run();
