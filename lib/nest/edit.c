@@ -286,6 +286,64 @@ Node *strip_mine(Nest *nest, Node *loop, unsigned size, bool whole_tiles) {
   return point;
 }
 
+bool can_repeat(Nest *nest, Node *loop) {
+  ReferenceList references = references_under(nest, loop);
+  Poly last;
+  FOR_EACH (store, references) {
+    const Array *array = store.access->array;
+    if (!store.writes ||
+        (array->kind == ARRAY_TEMPORARY && is_under(scope_of(store.node, array), loop)))
+      continue;
+    FOR_EACH (other, references) {
+      bool are_twins =
+          array != other.access->array && array->twin && array->twin == other.access->array->twin;
+      if (!other.writes && !are_twins && may_share_memory(nest, array, other.access->array))
+        return false;
+    }
+  }
+  /* The bounds of a left-over loop hide the iterations that would be repeated. */
+  PolyList bounds = loop->constraints;
+  loop->constraints = (PolyList){0};
+  Pairs later = pairs_apart(nest, loop, 1);
+  bool independent = !any_conflict(nest, references, references, &later);
+  loop->constraints = bounds;
+  return independent && single_bound(nest, loop, GREATEST, &last) && !loop->predicate;
+}
+
+Node *overlap_last_tile(Nest *nest, Node *loop, unsigned size) {
+  Node *rest = copy_untracked(nest, loop);
+  Poly last;
+  single_bound(nest, loop, GREATEST, &last);
+  Poly first = POLY(plus, nest, last, 1 - (int64_t)size);
+  bool always = true;
+  FOR_EACH (constraint, rest->constraints) {
+    Poly room = POLY(substitute, nest, constraint, loop->iterator, first);
+    if (poly_factor(constraint, loop->iterator) > 0 && !poly_is_constant(room) &&
+        !is_implied(nest, loop->parent, room)) {
+      add_constraint(nest, loop, room);
+      always = false;
+    }
+  }
+  ReferenceList references = references_under(nest, loop);
+  FOR_EACH (pair, nest->disjoint)
+    if (pair.a->twin && pair.a->twin == pair.b->twin && uses_array(references, pair.a) &&
+        uses_array(references, pair.b))
+      loop->predicate = expr_and(nest, loop->predicate,
+                                 expr_compare(nest, LLVMIntNE, pair.a->base, pair.b->base));
+  if (!always || loop->predicate) {
+    insert_after(nest, loop, rest);
+    rest->planned = true;
+    rest->trips /= 8;
+  }
+  Node *point = strip_mine(nest, loop, size, false);
+  point->constraints = (PolyList){0};
+  Poly counter = POLY(iterator, nest, point->iterator);
+  add_constraint(nest, point, counter);
+  add_constraint(nest, point, POLY(plus, nest, POLY(complement, nest, counter), size));
+  substitute_iterator(nest, point, loop->iterator, first);
+  return point;
+}
+
 void shift_loop(Nest *nest, Node *loop, Poly amount) {
   if (amount.count == 0)
     return;

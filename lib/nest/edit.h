@@ -28,6 +28,14 @@ bool interchange(Nest *nest, Node *outer);
    `whole_tiles`, what is left over goes to a copy of the loop that follows it. */
 Node *strip_mine(Nest *nest, Node *loop, unsigned size, bool whole_tiles);
 
+/* Whether running some iterations again would change nothing, unless twin arrays are the same. */
+bool can_repeat(Nest *nest, Node *loop);
+
+/* For a left-over loop of fewer than `size` trips that can be repeated: runs the last `size`
+   iterations of the whole range instead, and returns the loop over them. A copy of the loop follows
+   for the runs where that cannot be done. */
+Node *overlap_last_tile(Nest *nest, Node *loop, unsigned size);
+
 /* The loop keeps the iterations where the constraint holds. Returns a copy, placed before or after
    it, with the others. */
 Node *split_range(Nest *nest, Node *loop, Poly constraint);

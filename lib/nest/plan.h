@@ -13,7 +13,8 @@ typedef struct {
 
   Node *vector;
   unsigned lanes, vectors;
-  bool masked; /* One partial vector, rather than whole ones. */
+  bool masked;   /* Partial vectors, rather than whole ones. */
+  bool overlaps; /* One last vector, which repeats some iterations. */
 
   Node *jam;
   unsigned rows;

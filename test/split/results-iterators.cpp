@@ -1,6 +1,6 @@
 // Chained, flattened and inclusive iterators, with empty segments and at the ends of their types.
 // RUN: %same-results --passes=loopx-split %s %t | FileCheck %s --check-prefixes=CHECK,NAMED
-// RUN: %same-results %s %t | FileCheck %s --check-prefixes=CHECK,INLINED%if llvm-22 %{,LLVM22%}
+// RUN: %same-results %s %t | FileCheck %s --check-prefixes=CHECK%if llvm-22 %{,INLINED%}
 #include "case.h"
 
 struct Chain {
@@ -17,7 +17,7 @@ struct Chain {
 KERNEL int chained(const int *a, int a_count, const int *b, int b_count) {
   Chain chain{a, a + a_count, b, b + b_count, false};
   int sum = 0;
-  // LLVM22-DAG: :[[@LINE+1]]:{{.*}} split where its iterator changes course
+  // INLINED-DAG: :[[@LINE+1]]:{{.*}} split where its iterator changes course
   while (const int *item = chain.next())
     sum += *item;
   return sum;

@@ -155,7 +155,8 @@ static bool vectorize(Application *application) {
   FOR_EACH (passed, nodes)
     if (is_loop(passed) && passed != loop && passed->mode == LOOP_SEQUENTIAL)
       carry_stored_values(nest, passed, 0);
-  Node *point = strip_mine(nest, loop, plan->lanes * plan->vectors, !plan->masked);
+  Node *point = plan->overlaps ? overlap_last_tile(nest, loop, plan->lanes)
+                               : strip_mine(nest, loop, plan->lanes * plan->vectors, !plan->masked);
   sink_loop(nest, point,
             &(Sinking){.mode = LOOP_VECTOR,
                        .lanes = plan->lanes,

@@ -13,6 +13,7 @@ enum { MAX_TILE_OPERATIONS = 400, MAX_STREAMS = 26 };
 
 #define LOADS_PER_CYCLE 2.0
 #define OPERATIONS_PER_CYCLE 5.0
+#define LOOP_OPERATIONS 6.0
 #define SHUFFLE_CYCLES 0.5
 #define BRANCH_CYCLES 1.5
 #define CALL_CYCLES 24.0
@@ -541,7 +542,7 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
     double left_over =
         loop->extent && is_whole(loop) ? loop->extent % (unsigned)copies : (copies - 1) / 2;
     double trips = profile->trips[i];
-    if (plan->masked && loop == plan->vector)
+    if ((plan->masked || plan->overlaps) && loop == plan->vector)
       waste *= (trips + left_over) / MAX(trips, 0.5);
     else
       waste *= (1 + left_over / MAX(trips, copies)) * (loop->most_trips && copies > 1 ? 1.3 : 1);
@@ -563,7 +564,8 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
   latency += spilled > 0 && tally.registers > 0 ? FORWARDING_CYCLES : 0;
   double limits[] = {latency, (tally.loads + spilled + addresses / 2) / LOADS_PER_CYCLE,
                      tally.stores + spilled, tally.arithmetic,
-                     (tally.operations + addresses + 2 * spilled + 2) / OPERATIONS_PER_CYCLE};
+                     (tally.operations + addresses + 2 * spilled + LOOP_OPERATIONS) /
+                         OPERATIONS_PER_CYCLE};
   /* A soft maximum: two limits that are both near get in each other's way. */
   double sum = 0;
   for (unsigned i = 0; i < COUNT_OF(limits); i++)
@@ -575,8 +577,9 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
   if (plan->lag)
     cycles = cycles * (1 - 0.08 * (double)MIN(plan->lag, 2)) +
              latency * rows * (double)plan->lag * (rows - 1) / trips / 2;
-  /* Of plans that are otherwise alike, the one with less code. */
+  /* Of plans that are otherwise alike, the one with less code, and with sizes that divide well. */
   return profile->runs * cycles / rows * waste * (1 + tally.operations / 2000) *
+         (plan->vector == plan->inner && plan->vectors & (plan->vectors - 1) ? 1.05 : 1) *
          (plan->jam ? 1.05 : 1) * (plan->inner != profile->loop ? 1.03 : 1);
 }
 

@@ -14,7 +14,14 @@
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
 
-enum { MAX_PLANS = 40, MAX_TRIALS = 12, LOOPS_CONSIDERED = 4, MAX_LAG = 2, LEAST_TRIPS = 8 };
+enum {
+  MAX_PLANS = 40,
+  MAX_TRIALS = 12,
+  LOOPS_CONSIDERED = 4,
+  MAX_LAG = 2,
+  LEAST_TRIPS = 8,
+  LEAST_MAP_TRIPS = 100
+};
 
 /* The model is rough, so a small predicted gain is not trusted. */
 #define LEAST_GAIN 1.25
@@ -28,7 +35,8 @@ typedef struct {
   Nest *nest;
   Node *loop;
   Profile *profile;
-  NodeList around; /* The loops that can be cut into tiles, innermost first. */
+  NodeList around;  /* The loops that can be cut into tiles, innermost first. */
+  Node *repeatable; /* A left-over loop that can end with an overlapping vector. */
   bool has_vector, has_rows;
   unsigned lanes;
   PlanList plans; /* The best of each family, cheapest first. */
@@ -83,6 +91,13 @@ static void add_family(Search *search, Plan plan) {
     plan.vectors = tile_sizes[i];
     if (i == 0 || may_change(nest, plan.vector, CHANGE_INTERLEAVE))
       try_rows(search, plan, &best);
+  }
+  if (plan.vector && plan.vector == search->repeatable && !plan.lag && !plan.pack &&
+      plan.inner == plan.innermost && (!plan.jam || is_under(plan.jam, plan.vector))) {
+    plan.vectors = 1;
+    plan.overlaps = true;
+    try_rows(search, plan, &best);
+    plan.overlaps = false;
   }
   if (plan.vector && !plan.lag && plan.vector->most_trips > 1 && nest->target.masked_bytes) {
     plan.vectors = 1;
@@ -181,6 +196,9 @@ static PlanList find_plans(Nest *nest, Node *loop, Profile *profile) {
   FOR_EACH (each, search.around) {
     can_be_vector[each_index] =
         search.lanes && !search.has_vector && may_change(nest, each, CHANGE_VECTORIZE);
+    if (can_be_vector[each_index] && each->resumes && each->most_trips < search.lanes &&
+        can_repeat(nest, each))
+      search.repeatable = each;
     carries[each_index] = search.around.count > 1 && carries_dependence(nest, each, references);
   }
   FOR_EACH (inner, search.around) {
@@ -257,7 +275,7 @@ static PolyList least_trips(Nest *nest, const Plan *plan, double saved) {
   PolyList conditions = {0};
   const Node *loop = plan->vector ? plan->vector : plan->jam ? plan->jam : plan->inner;
   double least = MAX(MAX(LEAST_TRIPS, plan->lanes * (plan->lag ? plan->vectors : 1)), plan->rows);
-  if (!is_loop(plan->innermost->parent))
+  if (!is_loop(plan->innermost->parent) && nest->disjoint.count > 1)
     least =
         MAX(least, MIN(ceil(guard_cycles(nest) * expected_trips(nest, loop) / saved), 8 * least));
   const Node *loops[] = {
@@ -372,6 +390,33 @@ static void take_over_from_llvm(Nest *nest) {
   }
 }
 
+/* A loop that maps arrays to others, element by element, for a count known only at run time. LLVM
+   vectorises it too, but ends with scalar iterations, which cost as much as a short loop's body. */
+static bool is_simple_map(Nest *nest) {
+  Node *loop = outermost_loop(nest);
+  if (nest->root->body.count != 1 || has_loop(loop) || loop->extent || !natural_lanes(nest, loop) ||
+      expected_trips(nest, loop) < LEAST_MAP_TRIPS)
+    return false;
+  bool loads = false;
+  FOR_EACH (statement, loop->body) {
+    ExprSet set = {0};
+    collect_node_exprs(nest, statement, &set);
+    collect_exprs(nest, statement->target, &set);
+    FOR_EACH (expr, set.exprs) {
+      int64_t stride;
+      if (statement->predicate || statement->constraints.count || expr->kind == EXPR_POLY ||
+          (expr->may_trap && expr->kind != EXPR_ACCESS && !expr->detail &&
+           (expr->opcode == LLVMCall || division_may_trap(expr))) ||
+          (expr->kind == EXPR_ACCESS && (!access_stride(nest, expr, loop->iterator, &stride) ||
+                                         stride != size_of(nest, statement->target->type) ||
+                                         expr->type != statement->target->type)))
+        return false;
+      loads |= expr->kind == EXPR_ACCESS && expr != statement->target;
+    }
+  }
+  return loads && loop->body.count == 1 && can_repeat(nest, loop);
+}
+
 static bool explain_refusal(const Planner *planner) {
   Nest *nest = planner->nest;
   LoopxLoopRef loop = nest->loops.items[0];
@@ -399,8 +444,10 @@ static bool plan_nest(Nest *nest) {
   if (swept)
     prepared = arena_format(nest->arena, "tiled across time steps%s%s", prepared ? ", " : "",
                             prepared ? prepared : "");
-  plan_loops(&planner);
-  if (planner.description || prepared) {
+  bool is_map = is_simple_map(nest);
+  if (!is_map)
+    plan_loops(&planner);
+  if (planner.description || prepared || is_map) {
     take_over_from_llvm(nest);
     planner.is_committed = true;
     plan_loops(&planner);
@@ -410,7 +457,7 @@ static bool plan_nest(Nest *nest) {
                             : prepared ? prepared
                                        : planner.description;
   if (description &&
-      (!nest->context->weigh_cost || swept ||
+      (!nest->context->weigh_cost || swept || is_map ||
        (tree_cycles(nest, nest->root) + guard_cycles(nest)) * LEAST_GAIN < original * 1.05))
     return commit_nest(nest, description);
   return explain_refusal(&planner);
