@@ -33,13 +33,25 @@ void guard_require(Guard *guard, LLVMValueRef condition) {
                        : condition;
 }
 
+static LLVMValueRef build_distance(Context *context, LLVMValueRef from, LLVMValueRef to) {
+  LLVMBuilderRef builder = context->builder;
+  if (integer_bits(LLVMTypeOf(from)))
+    return LLVMBuildSub(builder, to, from, "");
+  LLVMTypeRef type = LLVMIntPtrTypeInContext(context->llvm, context->layout);
+  return LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, to, type, ""),
+                      LLVMBuildPtrToInt(builder, from, type, ""), "");
+}
+
+/* They overlap if a ends after b begins, by less than their two lengths. Counted modulo the address
+   space that is one comparison, and holds also for a loose range that reaches below address 0. */
 LLVMValueRef build_disjoint(Context *context, ByteRange a, ByteRange b) {
   LLVMBuilderRef builder = context->builder;
-  /* A loose range may reach below address 0; in 64 bits no object is near the signed limit. */
-  LLVMIntPredicate order = LLVMPointerSize(context->layout) == 8 ? LLVMIntSLE : LLVMIntULE;
-  LLVMValueRef below = LLVMBuildICmp(builder, order, a.end, b.begin, "");
-  LLVMValueRef above = LLVMBuildICmp(builder, order, b.end, a.begin, "");
-  return LLVMBuildOr(builder, below, above, "disjoint");
+  LLVMValueRef reach = build_distance(context, b.begin, a.end);
+  LLVMValueRef lengths = LLVMBuildAdd(builder, build_distance(context, a.begin, a.end),
+                                      build_distance(context, b.begin, b.end), "");
+  LLVMValueRef one = constant_of(LLVMTypeOf(reach), 1);
+  return LLVMBuildICmp(builder, LLVMIntUGE, LLVMBuildSub(builder, reach, one, ""),
+                       LLVMBuildSub(builder, lengths, one, ""), "disjoint");
 }
 
 void guard_stage(Guard *guard) {
