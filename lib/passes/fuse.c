@@ -6,6 +6,7 @@
 #include "nest/lift.h"
 #include "nest/lower.h"
 #include "nest/plan.h"
+#include "passes/loosen.h"
 #include "passes/pass.h"
 #include "support/decision.h"
 
@@ -23,18 +24,23 @@ static unsigned fuse_children(Nest *nest, Node *parent) {
   return fused;
 }
 
-static bool fuse(Nest *nest) {
-  unsigned fused =
-      may_change(nest, nest->root, CHANGE_DISTRIBUTE) ? fuse_children(nest, nest->root) : 0;
-  if (!fused)
-    return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL,
-                   "the next loop has another range, or needs this one to have finished");
-  return commit_nest(nest, arena_format(nest->arena, "fused %u loops", fused + 1));
+static const char *fuse(Nest *nest) {
+  unsigned fused = fuse_children(nest, nest->root);
+  return fused ? arena_format(nest->arena, "fused %u loops", fused + 1) : NULL;
+}
+
+static bool transform(Nest *nest) {
+  NodeList nodes = nodes_under(nest, nest->root);
+  FOR_EACH (node, nodes)
+    if (node->source && !pragmas_allow(nest->context, node->source, CHANGE_DISTRIBUTE))
+      return false;
+  return commit_edit(nest, fuse,
+                     "the next loop has another range, or needs this one to have finished", NULL);
 }
 
 static bool run(Context *context, LoopxLoopRef loop) {
   for (unsigned adjacent = count_adjacent_loops(context, loop, false); adjacent > 1; adjacent--)
-    if (with_nest(context, loop, adjacent, fuse))
+    if (with_nest(context, loop, adjacent, transform))
       return true;
   return decline(context, loop, REASON_NO_MATCH, NULL, "no loop follows it directly");
 }

@@ -5,29 +5,35 @@
 #include "nest/lift.h"
 #include "nest/lower.h"
 #include "nest/plan.h"
+#include "passes/loosen.h"
 #include "passes/pass.h"
-#include "support/decision.h"
 
-static bool swap(Nest *nest) {
+enum { SKIP };
+
+static const char *swap(Nest *nest) {
   Node *loop = outermost_loop(nest), *below = deepest_loop(nest, loop);
   track_busiest(nest, below);
   Iterator stop = 0;
   for (; below != loop && below->parent != loop; below = below->parent)
     stop = below->iterator;
-  if (below == loop || !move_inwards(nest, loop, stop))
-    return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL,
-                   "swapping the loops would reverse a dependence");
-  return commit_nest(nest, "interchanged the loop with the one inside it");
+  return below != loop && move_inwards(nest, loop, stop)
+             ? "interchanged the loop with the one inside it"
+             : NULL;
+}
+
+static bool transform(Nest *nest) {
+  return commit_edit(nest, swap, "swapping the loops would reverse a dependence", NULL);
 }
 
 static bool run(Context *context, LoopxLoopRef loop) {
-  return !is_innermost(context, loop) && pragmas_allow(context, loop, CHANGE_DISTRIBUTE) &&
-         with_nest(context, loop, 1, swap);
+  return is_inside_loops(loop, context->parameters[SKIP]) && !is_innermost(context, loop) &&
+         pragmas_allow(context, loop, CHANGE_DISTRIBUTE) && with_nest(context, loop, 1, transform);
 }
 
 const Pass interchange_pass = {
     .name = "loopx-interchange",
     .summary = "Swap a loop with the loop inside it",
+    .parameters = {{"skip", 0, MAX_NEST_DEPTH - 1, 0}},
     .run_on_loop = run,
     .order = OUTER_FIRST,
     .clean_up = NEST_CLEAN_UP,

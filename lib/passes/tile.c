@@ -7,15 +7,14 @@
 #include "nest/lift.h"
 #include "nest/lower.h"
 #include "nest/plan.h"
-
+#include "passes/loosen.h"
 #include "passes/pass.h"
-#include "support/decision.h"
 
-enum { SIZE };
+enum { SIZE, SKIP };
 
 /* Each loop is passed by the points of those outside it before it is cut itself, so that the
    bounds of a triangular nest can follow. */
-static bool tile(Nest *nest) {
+static const char *tile(Nest *nest) {
   unsigned size = (unsigned)nest->context->parameters[SIZE];
   Node *innermost = deepest_loop(nest, outermost_loop(nest));
   unsigned depth = innermost->iterator;
@@ -31,22 +30,25 @@ static bool tile(Nest *nest) {
       points[level] = strip_mine(nest, tracked_loop(nest, iterator), size, depth == 1)->iterator;
     /* Within a tile the loops keep their order. */
     if (!legal || (level > 0 && !move_inwards(nest, tracked_loop(nest, points[level]), below)))
-      return decline(nest->context, nest->loops.items[0], REASON_ILLEGAL, NULL,
-                     "tiles would reverse a dependence");
+      return NULL;
   }
-  return commit_nest(
-      nest, arena_format(nest->arena,
-                         depth == 1 ? "strip-mined the loop by %u" : "tiled the nest by %u", size));
+  return arena_format(nest->arena,
+                      depth == 1 ? "strip-mined the loop by %u" : "tiled the nest by %u", size);
+}
+
+static bool transform(Nest *nest) {
+  return commit_edit(nest, tile, "tiles would reverse a dependence", NULL);
 }
 
 static bool run(Context *context, LoopxLoopRef loop) {
-  return pragmas_allow(context, loop, CHANGE_DISTRIBUTE) && with_nest(context, loop, 1, tile);
+  return is_inside_loops(loop, context->parameters[SKIP]) &&
+         pragmas_allow(context, loop, CHANGE_DISTRIBUTE) && with_nest(context, loop, 1, transform);
 }
 
 const Pass tile_pass = {
     .name = "loopx-tile",
     .summary = "Cut a nest into blocks; strip-mine a single loop",
-    .parameters = {{"size", 2, 4096, 32}},
+    .parameters = {{"size", 2, 4096, 32}, {"skip", 0, MAX_NEST_DEPTH - 1, 0}},
     .run_on_loop = run,
     .order = OUTER_FIRST,
     .clean_up = NEST_CLEAN_UP,
