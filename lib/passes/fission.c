@@ -12,6 +12,38 @@
 
 enum { BLOCK, SKIP };
 
+/* Has the children from `first` up to `end` read a copy of the scalar, made just before them. */
+static void read_copy(Nest *nest, Node *loop, Expr *scalar, unsigned first, unsigned end) {
+  Expr *copy = NULL;
+  for (unsigned i = first; i < end; i++) {
+    if (!uses_array(references_under(nest, loop->body.items[i]), scalar->array))
+      continue;
+    copy = copy ? copy : new_temporary(nest, loop, scalar->type);
+    replace_access(nest, loop->body.items[i], scalar, copy);
+  }
+  if (copy)
+    insert_node(nest, loop, first, new_statement(nest, copy, scalar, loop->location));
+}
+
+/* A scalar that is carried round the loop cannot be expanded, but copies of it can. That frees the
+   statements which only read it. */
+static void copy_carried_scalars(Nest *nest, Node *loop) {
+  ReferenceList references = references_under(nest, loop);
+  FOR_EACH (write, references) {
+    const Array *array = write.access->array;
+    if (!write.writes || !is_temporary(write.access) || write.node->parent != loop ||
+        scope_of(loop, array) == loop)
+      continue;
+    unsigned writes = 0;
+    FOR_EACH (other, references)
+      writes += other.writes && other.access->array == array;
+    if (writes > 1)
+      continue;
+    read_copy(nest, loop, write.access, child_index_of(write.node) + 1, loop->body.count);
+    read_copy(nest, loop, write.access, 0, child_index_of(write.node));
+  }
+}
+
 static const char *split(Nest *nest) {
   Node *loop = outermost_loop(nest);
   Partition partition = find_partition(nest, loop);
@@ -20,6 +52,7 @@ static const char *split(Nest *nest) {
   nest->root = copy_tree(nest, whole);
   Node *block =
       strip_mine(nest, outermost_loop(nest), (unsigned)nest->context->parameters[BLOCK], false);
+  copy_carried_scalars(nest, block);
   Partition finer = find_partition(nest, block);
   if (finer.count > partition.count) {
     loop = block;

@@ -10,13 +10,21 @@
 #include "passes/pass.h"
 #include "support/decision.h"
 
+/* Fusing with peeled iterations would peel others, without end. */
+static bool next_is_peeled(const Node *loop) {
+  for (unsigned i = child_index_of(loop) + 1; i < loop->parent->body.count; i++)
+    if (is_loop(loop->parent->body.items[i]))
+      return loop->parent->body.items[i]->most_trips != 0;
+  return false;
+}
+
 static unsigned fuse_children(Nest *nest, Node *parent) {
   unsigned fused = 0;
   for (unsigned i = 0; i < parent->body.count; i++) {
     Node *loop = parent->body.items[i];
     if (!is_loop(loop) || loop->most_trips)
       continue;
-    while (fuse_with_next(nest, loop))
+    while (!next_is_peeled(loop) && fuse_with_next(nest, loop))
       fused++;
     fused += fuse_children(nest, loop);
     i = child_index_of(loop);

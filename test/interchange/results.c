@@ -1,0 +1,3 @@
+// RUN: %same-results '--passes=loopx-interchange' %s %t \
+// RUN:   | FileCheck %S/../Inputs/reorderable.h '-DDONE=interchanged'
+#include "reorderable.h"
