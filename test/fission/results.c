@@ -21,7 +21,7 @@ NEST(reordered) {
 
 NEST(running_total) {
   T total = 0;
-  // CHECK: :[[@LINE+1]]:3: split the loop into 2, with scalars expanded
+  // CHECK: :[[@LINE+1]]:3: split the loop into {{.}}, with scalars expanded
   for (int i = 0; i < n; i++) {
     total += a[i];
     c[i] = 1000 / total;

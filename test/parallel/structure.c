@@ -14,8 +14,8 @@
 // RUN:   -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=CGSCC
 // CGSCC: cannot add functions while the call graph is in use
 //
-// RUN: %clang -O3 -mllvm -loopx-parallel -DSTUBS -Rpass-missed=loopx -S %s -o %t.s 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=STUBS
+// RUN: %emit-ir -DSTUBS %s | %opt -passes=sroa,loopx-parallel -pass-remarks-missed=loopx \
+// RUN:   -disable-output 2>&1 | FileCheck %s --check-prefix=STUBS
 // STUBS: the program has its own omp_get_thread_num
 #ifdef STUBS
 int omp_get_thread_num(void) { return 0; }
