@@ -65,6 +65,17 @@ KERNEL void bumped_pointers(int n, int m, int *c, const int *a, const int *b) {
       *c = *a + 1;
 }
 
+// The first loop needs no guard on its size or its arrays.
+KERNEL void one_after_another(int n, int m, int *c, const int *a, const int *b) {
+  static int squares[300];
+  // CHECK: :[[@LINE+1]]:{{[0-9]+}}: shared the iterations among threads
+  for (int i = 0; i < 300; i++)
+    squares[i] = i * i;
+  // CHECK: :[[@LINE+1]]:{{[0-9]+}}: shared the iterations among threads
+  for (int i = 0; i < n; i++)
+    c[i] = squares[i + m];
+}
+
 struct grid {
   int rows, columns, *cells;
 };
@@ -83,10 +94,10 @@ void fields(int n, int m, int *c, const int *a, const int *b) {
 DRIVER int main(int count, char **arguments) {
   void (*kernels[])(int, int, int *, const int *, const int *) = {
       product, column_sums, triangle_backwards, time_steps, beside_recurrence, bumped_pointers,
-      fields};
+      one_after_another, fields};
   enum { SIZE = 20000 };
   int *a = ints(SIZE), *b = ints(SIZE);
-  RANGE (kernel, 0, 6) {
+  RANGE (kernel, 0, 7) {
     forks = 0;
     EACH (team, 2, 3, 7)
       EACH (n, 0, 1, 2, 5, 24, 139)

@@ -102,10 +102,11 @@ static void mark_serial(LLVMValueRef latch, unsigned forbidden) {
       LoopxAddLoopOption(latch, options[i].name, options[i].value);
 }
 
-/* The fast path's blocks follow the last of the guard's, which are those that can fall back. */
-static void reopen_fast_path(Context *context, LLVMBasicBlockRef fallback, unsigned forbidden) {
+/* New blocks follow `old_end`: first the guard's, which can fall back, and then the fast path's. */
+static void reopen_fast_path(Context *context, LLVMBasicBlockRef old_end,
+                             LLVMBasicBlockRef fallback, unsigned forbidden) {
   LLVMValueRef function = LoopxGetFunctionValue(context->function);
-  for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+  for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block != old_end;
        block = LLVMGetPreviousBasicBlock(block)) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     if (LLVMGetNumSuccessors(branch) == 2 && LLVMGetSuccessor(branch, 1) == fallback)
@@ -139,10 +140,12 @@ static void lower_without_marks(Nest *nest) {
     LIST_PUSH(nest->arena, options, take_loop_metadata(context, latch));
     set_loop_metadata(context, latch, options.items[options.count - 1]);
   }
+  LLVMBasicBlockRef old_end = new_block(context, "");
   lower_nest(nest);
   FOR_EACH (latch, latches)
     set_loop_metadata(context, latch, options.items[latch_index]);
-  reopen_fast_path(context, LLVMGetInstructionParent(entry), forbidden);
+  reopen_fast_path(context, old_end, LLVMGetInstructionParent(entry), forbidden);
+  LLVMDeleteBasicBlock(old_end);
 }
 
 static void ask_for_team_at(Context *context, LLVMValueRef stand_in) {
