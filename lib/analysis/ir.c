@@ -81,18 +81,8 @@ bool has_attribute(LLVMValueRef function, const char *name) {
                                               (unsigned)strlen(name));
 }
 
-bool is_sanitized(Context *context) {
-  static const char *const attributes[] = {"sanitize_address",
-                                           "sanitize_hwaddress",
-                                           "sanitize_memory",
-                                           "sanitize_memtag",
-                                           "sanitize_thread",
-                                           "sanitize_type",
-                                           "sanitize_numerical_stability"};
-  for (unsigned i = 0; i < COUNT_OF(attributes); i++)
-    if (has_attribute(LoopxGetFunctionValue(context->function), attributes[i]))
-      return true;
-  return false;
+bool is_freestanding(Context *context) {
+  return has_attribute(LoopxGetFunctionValue(context->function), "no-builtins");
 }
 
 BlockList predecessors_of(Context *context, LLVMBasicBlockRef block) {

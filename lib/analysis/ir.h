@@ -50,8 +50,8 @@ bool is_signed_predicate(LLVMIntPredicate predicate);
 
 bool has_attribute(LLVMValueRef function, const char *name);
 
-/* Whether a sanitizer will instrument the function. */
-bool is_sanitized(Context *context);
+/* Whether the program may have no library, not even the compiler's for wide divisions. */
+bool is_freestanding(Context *context);
 
 BlockList predecessors_of(Context *context, LLVMBasicBlockRef block);
 

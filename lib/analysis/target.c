@@ -57,7 +57,7 @@ Target describe_target(Context *context) {
   if (context->options->vector_bits)
     bits = (unsigned)context->options->vector_bits;
   else if (bits < 128)
-    bits = context->weigh_cost ? 0 : 128;
+    bits = context->weigh_cost || target.architecture != ARCHITECTURE_OTHER ? 0 : 128;
   target.vector_bytes =
       has_attribute(LoopxGetFunctionValue(function), "noimplicitfloat") ? 0 : bits / 8;
   target.vector_registers = MAX(LoopxCountVectorRegisters(function), 8);

@@ -30,6 +30,14 @@ void drop_scopes(Context *context, LLVMValueRef instruction) {
                     LLVMGetMDKindIDInContext(context->llvm, kinds[i], strlen(kinds[i])), NULL);
 }
 
+void drop_declared_scopes(Context *context, ValueList instructions) {
+  bool declares = false;
+  FOR_EACH (instruction, instructions)
+    declares |= is_intrinsic(instruction, "llvm.experimental.noalias.scope.decl");
+  for (unsigned i = 0; declares && i < instructions.count; i++)
+    drop_scopes(context, instructions.items[i]);
+}
+
 void hoist_invariants(Context *context, LoopxLoopRef loop, const Invariants *invariants) {
   LLVMValueRef entry = loop_entry(loop);
   FOR_EACH (instruction, invariants->instructions) {

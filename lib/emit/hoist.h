@@ -7,6 +7,9 @@
 /* A `restrict` promise from an inlined call holds only inside the trip that declares it. */
 void drop_scopes(Context *context, LLVMValueRef instruction);
 
+/* For a rewrite that moves the bounds of trips: voids the promises that the loop declares. */
+void drop_declared_scopes(Context *context, ValueList instructions);
+
 /* Moves the invariants to the preheader. No edge changes. */
 void hoist_invariants(Context *context, LoopxLoopRef loop, const Invariants *invariants);
 

@@ -1,12 +1,10 @@
 /* Runs passes on a function. They work on a copy, which replaces the body only if something was
    transformed: so declining leaves no trace, not even the loop forms that the passes need. */
 #include "analysis/ir.h"
-#include "analysis/pragma.h"
 #include "loopx/glue/edit.h"
+#include "passes/admission.h"
 #include "passes/settings.h"
 #include "support/decision.h"
-
-enum { MAX_LOOP_INSTRUCTIONS = 4000, MAX_LOOP_DEPTH = 12 };
 
 #define LOOP_FORMS "loop-simplify,lcssa"
 
@@ -42,68 +40,6 @@ static void end_run(Run *run) {
   finish_decisions(&run->context);
   LLVMDisposeBuilder(run->context.builder);
   arena_release(&run->scratch);
-}
-
-static bool is_gpu(const char *triple) {
-  return strstr(triple, "nvptx") == triple || strstr(triple, "amdgcn") == triple ||
-         strstr(triple, "r600") == triple || strstr(triple, "spir") == triple;
-}
-
-static bool may_change_function(Context *context) {
-  LLVMValueRef function = LoopxGetFunctionValue(context->original);
-  const char *why = NULL;
-  if (has_attribute(function, "optnone"))
-    why = "the function is optnone";
-  else if (!function_is_selected(context->options, function))
-    why = "an option or LOOPX_OFF excludes the function";
-  else if (context->automatic && has_attribute(function, "optsize"))
-    why = "the function is cold or optimised for size";
-  else if (has_attribute(function, "strictfp"))
-    why = "the function observes the floating-point environment";
-  else if (has_attribute(function, "presplitcoroutine"))
-    why = "the function is a coroutine that is not yet split";
-  else if (is_gpu(LLVMGetTarget(context->module)))
-    why = "the target is a GPU";
-  else if (LoopxHasAddressTakenBlock(context->original))
-    why = "the function uses computed goto";
-  else if (LoopxCallsReturnsTwice(context->original))
-    why = "the function calls setjmp";
-  return !why || decline(context, NULL, REASON_LIMIT, NULL, "%s", why);
-}
-
-static bool is_convergent(LLVMValueRef call) {
-  LLVMValueRef callee = LLVMGetCalledValue(call);
-  unsigned kind = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent"));
-  return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, kind) ||
-         (LLVMIsAFunction(callee) && has_attribute(callee, "convergent"));
-}
-
-static bool may_change_loop(Context *context, LoopxLoopRef loop) {
-  if (is_done(loop))
-    return false;
-  if (context->automatic && LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop)) == 0)
-    return decline(context, loop, REASON_LIMIT, NULL, "the profile says that it never runs");
-  if (loop_height(context, loop) > MAX_LOOP_DEPTH)
-    return decline(context, loop, REASON_LIMIT, NULL, "the nest is past the limit of %d loops deep",
-                   MAX_LOOP_DEPTH);
-  unsigned size = 0;
-  BlockList blocks = loop_blocks(context, loop);
-  FOR_EACH (block, blocks) {
-    FOR_EACH_INSTRUCTION (instruction, block) {
-      bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-      if ((is_call && is_convergent(instruction)) ||
-          LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMTokenTypeKind)
-        return decline(context, loop, REASON_UNSUPPORTED, NULL,
-                       "it has a call that cannot be copied");
-      if (!(is_call && is_annotation(instruction)) && ++size > MAX_LOOP_INSTRUCTIONS)
-        return decline(context, loop, REASON_LIMIT, NULL,
-                       "the loop is past the limit of %d instructions", MAX_LOOP_INSTRUCTIONS);
-    }
-  }
-  if (!LoopxIsLoopSimplified(loop) || !LoopxIsLoopSafeToClone(loop) ||
-      (blocks.count > 2 && LoopxIsLoopIrreducibleInside(context->function, loop)))
-    return decline(context, loop, REASON_UNSUPPORTED, NULL, "its control flow is irregular");
-  return true;
 }
 
 static void restore_forms(Run *run) {

@@ -4,6 +4,7 @@
 #include "analysis/traits.h"
 #include "emit/body.h"
 #include "emit/build.h"
+#include "emit/hoist.h"
 #include "loopx/glue/edit.h"
 #include "loopx/glue/reshape.h"
 #include "passes/pass.h"
@@ -101,6 +102,7 @@ static void rewrite(Context *context, LoopxLoopRef loop, const Rotation *rotatio
                     bool is_certain) {
   const LoopBody *head = &rotation->head;
   const ExitTest *test = &rotation->test;
+  drop_declared_scopes(context, loop_instructions(context, loop));
   while (LLVMIsAPHINode(LLVMGetFirstInstruction(test->stay))) {
     LLVMValueRef phi = LLVMGetFirstInstruction(test->stay);
     replace_instruction(phi, LLVMGetIncomingValue(phi, 0));

@@ -5,10 +5,6 @@
 // RUN:   | %opt -S -passes=sroa,loopx-search | FileCheck %s --check-prefixes=CHECK,ARM
 // RUN: %emit-ir %s | %opt -disable-output -passes=sroa,loopx-search,loopx-search \
 // RUN:   -pass-remarks=loopx 2>&1 | grep remark | count 3
-// RUN: %emit-ir -fsanitize=address %s | %opt -disable-output -passes=sroa,loopx-search \
-// RUN:   -pass-remarks=loopx -pass-remarks-missed=loopx 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=SANITIZED --implicit-check-not=searches
-// SANITIZED-COUNT-3: a sanitizer would report
 
 // CHECK-LABEL: @unknown_extent(
 // CHECK-NOT: load <

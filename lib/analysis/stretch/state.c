@@ -150,7 +150,7 @@ static bool can_load_early(Walk *walk, LLVMValueRef load) {
     return false;
   int64_t offset;
   LLVMValueRef base = LoopxStripOffsets(walk->context->layout, access_pointer(load), &offset);
-  return !is_sanitized(walk->context) && !defined_in_loop(walk->loop, base) &&
+  return !defined_in_loop(walk->loop, base) &&
          LoopxIsSafeToSpeculate(walk->context->function, load, loop_entry(walk->loop));
 }
 

@@ -25,10 +25,8 @@ static bool attempt(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent) {
 /* An attempt takes every fixed load to be invariant. Those that turn out unsafe to hoist are ruled
    out for the next. */
 Nest *lift_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) {
-  if (LLVMPointerSize(context->layout) != 8 || is_sanitized(context)) {
-    decline(context, loop, REASON_UNSUPPORTED, NULL,
-            is_sanitized(context) ? "a sanitizer is to see each access as written"
-                                  : "the target's pointers are not 64 bits wide");
+  if (LLVMPointerSize(context->layout) != 8) {
+    decline(context, loop, REASON_UNSUPPORTED, NULL, "the target's pointers are not 64 bits wide");
     return NULL;
   }
   Map varying = {0};

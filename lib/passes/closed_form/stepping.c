@@ -50,7 +50,8 @@ static const char *find_plan(Context *context, LoopxLoopRef loop, Plan *plan) {
   if (!find_periodic(context, loop, &plan->periodic))
     return "it carries a value that has no formula";
   FOR_EACH (bound, plan->bounds)
-    if (is_sampled(&plan->periodic) && integer_bits(LoopxGetScevType(bound.step)) > 64)
+    if ((is_sampled(&plan->periodic) || is_freestanding(context)) &&
+        integer_bits(LoopxGetScevType(bound.step)) > 64)
       return "its counter is wider than 64 bits";
   uint64_t least = is_sampled(&plan->periodic)
                        ? least_periods(&plan->periodic) * plan->periodic.period

@@ -178,9 +178,6 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
   if (why)
     return decline(context, loop, LoopxGetLoopExiting(loop) ? REASON_NO_MATCH : REASON_NO_GAIN,
                    NULL, "%s", why);
-  if (is_sanitized(context))
-    return decline(context, loop, REASON_ILLEGAL, NULL,
-                   "a sanitizer would report the reads past its exit");
   if (!pragmas_allow(context, loop, CHANGE_VECTORIZE))
     return false;
   unsigned growth = SCAN_SIZE + 4 * search.operations.count +

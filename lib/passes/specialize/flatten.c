@@ -3,6 +3,7 @@
 
 #include "emit/body.h"
 #include "emit/build.h"
+#include "emit/hoist.h"
 #include "emit/widen.h"
 #include "passes/specialize/specialize.h"
 #include "support/decision.h"
@@ -183,6 +184,7 @@ static void rewrite(Flattening *flattening) {
   }
   LoopBody body = read_body(context, flattening->inner);
   ValueList instructions = loop_instructions(context, flattening->inner);
+  drop_declared_scopes(context, loop_instructions(context, flattening->outer));
   Guard guard = begin_specializing(context, flattening->outer);
   guard_require(&guard, build_within(context, columns, LONGEST_ROW));
   guard_require(&guard, build_within(context, rows, INT32_MAX));

@@ -102,7 +102,7 @@ bool unroll_sentinel_walk(Context *context, LoopxLoopRef loop, unsigned factor) 
   ExitTest test;
   LLVMValueRef sentinel =
       find_walk(context, loop, &walk) ? find_sentinel(loop, &walk, &test) : NULL;
-  if (!sentinel || is_sanitized(context) || !is_innermost(context, loop) ||
+  if (!sentinel || !is_innermost(context, loop) ||
       !may_run_on_sentinel(context, loop, &walk, sentinel) ||
       !decide(context, loop, factor * loop_size(context, loop),
               "unrolled a walk to a sentinel, testing once every %u steps", factor))
@@ -195,7 +195,7 @@ static bool waits_for_links(Context *context, LoopxLoopRef loop) {
 bool predict_walk(Context *context, LoopxLoopRef loop) {
   enum { TINY_LOOP = 6 };
   Walk walk;
-  if (!find_walk(context, loop, &walk) || !is_innermost(context, loop) || is_sanitized(context) ||
+  if (!find_walk(context, loop, &walk) || !is_innermost(context, loop) ||
       describe_target(context).architecture == ARCHITECTURE_OTHER)
     return false;
   if (context->weigh_cost && (!waits_for_links(context, loop) || is_one_of_many(loop, &walk)))

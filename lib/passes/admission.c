@@ -1,0 +1,114 @@
+#include "passes/admission.h"
+
+#include "analysis/function.h"
+#include "analysis/ir.h"
+#include "analysis/pragma.h"
+#include "passes/settings.h"
+#include "support/decision.h"
+
+enum { MAX_LOOP_INSTRUCTIONS = 4000, MAX_LOOP_DEPTH = 12 };
+
+static bool is_gpu(const char *triple) {
+  return strstr(triple, "nvptx") == triple || strstr(triple, "amdgcn") == triple ||
+         strstr(triple, "r600") == triple || strstr(triple, "spir") == triple;
+}
+
+/* Sanitizers instrument after us. A wider or an earlier access would make them report what the
+   program does not do, and a `freeze` would hide a value that is not set. */
+static bool is_sanitized(LLVMValueRef function) {
+  static const char *const attributes[] = {"sanitize_address",
+                                           "sanitize_hwaddress",
+                                           "sanitize_memory",
+                                           "sanitize_memtag",
+                                           "sanitize_thread",
+                                           "sanitize_type",
+                                           "sanitize_numerical_stability"};
+  for (unsigned i = 0; i < COUNT_OF(attributes); i++)
+    if (has_attribute(function, attributes[i]))
+      return true;
+  return false;
+}
+
+/* A call that is added to a handler must name it, or the back end deletes the call. */
+static bool has_funclets(LLVMValueRef function) {
+  if (!LLVMHasPersonalityFn(function))
+    return false;
+  FOR_EACH_BLOCK(block, function)
+  FOR_EACH_INSTRUCTION (instruction, block)
+    if (LLVMIsAFuncletPadInst(instruction))
+      return true;
+  return false;
+}
+
+bool may_change_function(Context *context) {
+  LLVMValueRef function = LoopxGetFunctionValue(context->original);
+  const char *why = NULL;
+  if (has_attribute(function, "optnone"))
+    why = "the function is optnone";
+  else if (!function_is_selected(context->options, function))
+    why = "an option or LOOPX_OFF excludes the function";
+  else if (context->automatic && has_attribute(function, "optsize"))
+    why = "the function is cold or optimised for size";
+  else if (has_attribute(function, "strictfp"))
+    why = "the function observes the floating-point environment";
+  else if (has_attribute(function, "presplitcoroutine"))
+    why = "the function is a coroutine that is not yet split";
+  else if (is_sanitized(function))
+    why = "a sanitizer is to see each access as written";
+  else if (has_funclets(function))
+    why = "the function handles exceptions with funclets";
+  else if (LLVMPointerSize(context->layout) < 8 && is_freestanding(context))
+    why = "the target is freestanding, and may have no 64-bit division";
+  else if (is_gpu(LLVMGetTarget(context->module)))
+    why = "the target is a GPU";
+  else if (LoopxHasAddressTakenBlock(context->original))
+    why = "the function uses computed goto";
+  else if (LoopxCallsReturnsTwice(context->original))
+    why = "the function calls setjmp";
+  return !why || decline(context, NULL, REASON_LIMIT, NULL, "%s", why);
+}
+
+static bool is_convergent(LLVMValueRef call) {
+  LLVMValueRef callee = LLVMGetCalledValue(call);
+  unsigned kind = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent"));
+  return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, kind) ||
+         (LLVMIsAFunction(callee) && has_attribute(callee, "convergent"));
+}
+
+/* Guards compare addresses as numbers, which holds only within the ordinary address space. */
+static bool has_unusual_pointer(LLVMValueRef instruction) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)
+                                    ? access_pointer(instruction)
+                                    : instruction);
+  return LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type);
+}
+
+bool may_change_loop(Context *context, LoopxLoopRef loop) {
+  if (is_done(loop))
+    return false;
+  if (context->automatic && LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop)) == 0)
+    return decline(context, loop, REASON_LIMIT, NULL, "the profile says that it never runs");
+  if (loop_height(context, loop) > MAX_LOOP_DEPTH)
+    return decline(context, loop, REASON_LIMIT, NULL, "the nest is past the limit of %d loops deep",
+                   MAX_LOOP_DEPTH);
+  unsigned size = 0;
+  BlockList blocks = loop_blocks(context, loop);
+  FOR_EACH (block, blocks) {
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+      if ((is_call && is_convergent(instruction)) || LLVMIsACallBrInst(instruction) ||
+          LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMTokenTypeKind)
+        return decline(context, loop, REASON_UNSUPPORTED, NULL,
+                       "it has a call that cannot be copied");
+      if (has_unusual_pointer(instruction))
+        return decline(context, loop, REASON_UNSUPPORTED, NULL, "it uses another address space");
+      if (!(is_call && is_annotation(instruction)) && ++size > MAX_LOOP_INSTRUCTIONS)
+        return decline(context, loop, REASON_LIMIT, NULL,
+                       "the loop is past the limit of %d instructions", MAX_LOOP_INSTRUCTIONS);
+    }
+  }
+  if (!LoopxIsLoopSimplified(loop) || !LoopxIsLoopSafeToClone(loop) ||
+      (blocks.count > 2 && LoopxIsLoopIrreducibleInside(context->function, loop)))
+    return decline(context, loop, REASON_UNSUPPORTED, NULL, "its control flow is irregular");
+  return true;
+}
