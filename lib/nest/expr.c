@@ -30,7 +30,8 @@ Expr *expr_finish(Expr *expr) {
   bool calls = expr->kind == EXPR_INSTRUCTION && expr->opcode == LLVMCall && !expr->detail;
   expr->may_trap =
       expr->kind == EXPR_ACCESS ? !is_temporary(expr) : calls || division_may_trap(expr);
-  expr->invariant = expr->kind != EXPR_ACCESS && !expr->may_trap && poly_is_invariant(expr->poly);
+  expr->invariant = expr->kind != EXPR_ACCESS && expr->kind != EXPR_LANES && !expr->may_trap &&
+                    poly_is_invariant(expr->poly);
   FOR_EACH (operand, expr->operands) {
     expr->invariant &= operand->invariant;
     expr->may_trap |= operand->may_trap;
@@ -72,6 +73,16 @@ Expr *expr_operation(Nest *nest, LLVMOpcode opcode, unsigned detail, LLVMTypeRef
   for (unsigned i = 0; i < COUNT_OF(operands) && operands[i]; i++)
     LIST_PUSH(nest->arena, expr->operands, operands[i]);
   return expr_finish(expr);
+}
+
+Expr *expr_lanes(Nest *nest, LaneOperation operation, Expr *a, Expr *b) {
+  Expr *expr = expr_operation(nest, 0, operation, a->type, a, b, NULL);
+  expr->kind = EXPR_LANES;
+  return expr_finish(expr);
+}
+
+Expr *expr_integer(Nest *nest, LLVMTypeRef type, int64_t value) {
+  return expr_value(nest, constant_of(type, value));
 }
 
 static Expr *expr_truth(Nest *nest, bool truth) {

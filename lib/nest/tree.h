@@ -61,7 +61,18 @@ typedef enum {
   EXPR_ACCESS,      /* An element of `array`; if that is opaque, at the operand. */
   EXPR_INSTRUCTION, /* What the instruction `value` does, on these operands. */
   EXPR_OPERATION,   /* `opcode`, with `detail` as its predicate or intrinsic. */
+  EXPR_LANES,       /* The LaneOperation `detail`. Its loop must be left as it was built. */
 } ExprKind;
+
+/* What a vector loop computes from all lanes together. */
+typedef enum {
+  LANES_REDUCE, /* The intrinsic llvm.vector.reduce.* whose number is the second operand. */
+  LANES_PICK,   /* The lane that the second operand numbers. */
+  LANES_SHIFT,  /* The first operand's last lane, and then all but the last of the second's. */
+  LANES_PACK,   /* The lanes where the second operand holds, moved to the front. It is stored whole,
+                   to a temporary, at the element that the target's operand numbers. */
+  LANES_LEADING, /* Of a temporary, as many elements as the second operand says, to be stored. */
+} LaneOperation;
 
 /* Expressions are shared, and immutable once the nest is lifted. */
 struct Expr {
@@ -156,7 +167,8 @@ typedef struct {
   LIST(LiveOut) live_outs;
 
   /* All that the guard checks. The polynomials have no iterators. */
-  PolyList worthwhile; /* Each `>= 0`: the trips are long enough to pay. */
+  PolyList worthwhile;  /* Each `>= 0`: the trips are long enough to pay. */
+  double unseen_cycles; /* Of the original, beyond what the cost model sees. */
   LIST(GuardStep) steps;
   PolyList assumptions; /* Each `>= 0`. */
   PolyList magnitudes;  /* Each can be computed without wrapping. */
@@ -183,6 +195,8 @@ Expr *expr_instruction(Nest *nest, LLVMValueRef model, ExprList operands);
 /* Operands that are not needed are null. */
 Expr *expr_operation(Nest *nest, LLVMOpcode opcode, unsigned detail, LLVMTypeRef type, Expr *a,
                      Expr *b, Expr *c);
+Expr *expr_lanes(Nest *nest, LaneOperation operation, Expr *a, Expr *b);
+Expr *expr_integer(Nest *nest, LLVMTypeRef type, int64_t value);
 Expr *expr_compare(Nest *nest, LLVMIntPredicate predicate, Expr *a, Expr *b);
 Expr *expr_select(Nest *nest, Expr *condition, Expr *a, Expr *b);
 Expr *expr_not(Nest *nest, Expr *condition);

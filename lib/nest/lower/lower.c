@@ -1,9 +1,11 @@
 /* Lowers loops and statements, and joins the result to the function. */
 #include "nest/lower.h"
 
+#include "analysis/pragma.h"
 #include "nest/dependence.h"
 #include "nest/edit.h"
 #include "nest/lower/lowering.h"
+#include "nest/plan.h"
 
 #include <stdlib.h>
 
@@ -128,7 +130,9 @@ static void lower_statement(Lowering *lowering, const Node *statement, LLVMValue
   Arm arm = open_arm(lowering, mask && needs_a_lane(lowering, statement)
                                    ? build_any(lowering->context, lowering->mask)
                                    : NULL);
-  lower_store(lowering, statement->target, evaluate(lowering, statement->value));
+  lowering->values = (Map){0};
+  if (!lower_bulk_store(lowering, statement))
+    lower_store(lowering, statement->target, lower_expr(lowering, statement->value));
   close_arm(lowering, &arm);
   lowering->mask = NULL;
 }
@@ -191,7 +195,9 @@ static void lower_sequential(Lowering *lowering, const Node *loop) {
   bool is_left_over = false;
   for (const Node *each = loop; each; each = each->parent)
     is_left_over |= each->most_trips != 0;
-  if (loop->finished || is_left_over || has_loop(loop))
+  if (loop->finished || is_left_over || has_loop(loop) ||
+      !may_change(lowering->nest, (Node *)loop,
+                  CHANGE_VECTORIZE | CHANGE_UNROLL | CHANGE_INTERLEAVE))
     mark_finished(latch);
   else
     mark_done(latch);

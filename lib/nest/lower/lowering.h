@@ -64,6 +64,12 @@ LLVMValueRef lower_index(Lowering *lowering, Poly poly);
 LLVMValueRef lower_expr(Lowering *lowering, const Expr *expr);
 LLVMValueRef build_both(Lowering *lowering, LLVMValueRef a, LLVMValueRef b);
 
+/* lanes.c */
+LLVMValueRef lower_lanes(Lowering *lowering, const Expr *expr, LLVMValueRef *operands);
+
+/* False unless the statement stores packed lanes or leading elements. */
+bool lower_bulk_store(Lowering *lowering, const Node *statement);
+
 /* memory.c */
 void declare_scopes(Lowering *lowering);
 LLVMValueRef lower_load(Lowering *lowering, const Expr *access);

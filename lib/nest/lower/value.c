@@ -103,6 +103,10 @@ static LLVMValueRef lower_operation(Lowering *lowering, const Expr *expr, LLVMVa
     return LLVMBuildICmp(builder, (LLVMIntPredicate)expr->detail, operands[0], operands[1], "");
   case LLVMFCmp:
     return LLVMBuildFCmp(builder, (LLVMRealPredicate)expr->detail, operands[0], operands[1], "");
+  case LLVMFreeze:
+    return LLVMBuildFreeze(builder, operands[0], "");
+  case LLVMGetElementPtr:
+    return build_offset(lowering->context, operands[0], operands[1]);
   case LLVMCall:
     return LoopxBuildIntrinsic(builder, expr->detail, type, operands, expr->operands.count);
   default:
@@ -192,6 +196,8 @@ static LLVMValueRef lower_anew(Lowering *lowering, const Expr *expr) {
                ? build_offset(lowering->context, operands[0],
                               lower_poly(lowering, expr->poly, index_type(lowering->nest)))
                : lower_poly(lowering, expr->poly, expr->type);
+  if (expr->kind == EXPR_LANES)
+    return lower_lanes(lowering, expr, operands);
   if (expr->kind == EXPR_OPERATION)
     return lower_operation(lowering, expr, operands, lanes);
   LLVMValueRef value = lower_instruction(lowering, expr, operands, lanes);

@@ -5,6 +5,7 @@
 #include "nest/edit.h"
 #include "nest/plan/cost.h"
 #include "nest/range.h"
+#include "nest/reduce.h"
 #include "nest/simplify.h"
 #include "nest/stage.h"
 
@@ -118,20 +119,55 @@ static bool split_borders(Nest *nest) {
   return splits > 0;
 }
 
-/* A store that each iteration repeats is made once, after the loop. */
-static void sink_repeated_stores(Nest *nest) {
+/* Takes out what ties the iterations of a loop together without need. */
+static void loosen_loops(Nest *nest) {
   NodeList nodes = nodes_under(nest, nest->root);
-  FOR_EACH (loop, nodes)
-    if (is_leaf_loop(loop))
-      sink_stores(nest, loop);
+  FOR_EACH (loop, nodes) {
+    if (!is_leaf_loop(loop))
+      continue;
+    sink_stores(nest, loop);
+    reload_previous(nest, loop);
+    detach_reduction(nest, loop);
+  }
+}
+
+/* The edit may replace the tree. */
+static bool edit_leaves(Nest *nest, bool (*edit)(Nest *nest, Node *loop)) {
+  bool edited = false;
+  NodeList nodes = nodes_under(nest, nest->root);
+  for (unsigned i = 0; i < nodes.count; i++)
+    if (is_leaf_loop(nodes.items[i]) && !nodes.items[i]->planned && edit(nest, nodes.items[i])) {
+      edited = true;
+      nodes = nodes_under(nest, nest->root);
+    }
+  return edited;
+}
+
+static const char *joined(Nest *nest, const char *first, const char *second) {
+  return first && second ? arena_format(nest->arena, "%s, %s", first, second)
+         : first         ? first
+                         : second;
+}
+
+static const char *vectorize_reductions(Nest *nest) {
+  const char *description = NULL;
+  for (unsigned i = 0; i < nest->root->body.count; i++) {
+    Node *loop = nest->root->body.items[i];
+    if (is_leaf_loop(loop) && !loop->planned && !loop->most_trips)
+      description = joined(nest, description, vectorize_carried(nest, loop, 0));
+  }
+  return description;
 }
 
 const char *prepare_nest(Nest *nest) {
-  sink_repeated_stores(nest);
-  bool split = split_borders(nest), fused = fuse_neighbours(nest);
-  return split && fused  ? "split off the borders, fused loops"
-         : split         ? "split off the borders"
-         : fused         ? "fused loops"
-         : nest->reloads ? "hoisted loads that a store might have changed"
-                         : NULL;
+  loosen_loops(nest);
+  const char *description = split_borders(nest) ? "split off the borders" : NULL;
+  if (edit_leaves(nest, peel_wrap_around))
+    description = joined(nest, description, "peeled the iterations that wrap around");
+  if (edit_leaves(nest, reorder_reduction))
+    description = joined(nest, description, "interchanged the loops of a reduction");
+  description = joined(nest, description, fuse_neighbours(nest) ? "fused loops" : NULL);
+  description = joined(nest, description, vectorize_reductions(nest));
+  return description || !nest->reloads ? description
+                                       : "hoisted loads that a store might have changed";
 }
