@@ -13,6 +13,10 @@
 // RUN: %{compile} -DPRAGMA='_Pragma("clang loop vectorize(disable)")' | not grep 'fmuladd\.v'
 // RUN: %{compile} -DPRAGMA='_Pragma("clang loop vectorize_width(1)")' | not grep 'fmuladd\.v'
 
+// With everything disabled, each version of the nest still has a single multiplication a trip.
+// RUN: %{compile} -DPRAGMA='_Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")' \
+// RUN:   | awk '/^[0-9a-z._]*:/ { n = 0 } /call.*fmuladd/ && ++n > 1 { exit 1 }'
+
 void multiply(int n, const double *a, const double *b, double *c) {
   PRAGMA
   for (int i = 0; i < n; i++) {
