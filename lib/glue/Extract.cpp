@@ -19,7 +19,7 @@ LLVMValueRef LoopxExtractBlocks(LoopxFunctionRef Original, LLVMBasicBlockRef *Bl
                                 const char *Pipeline) {
   Function &Copy = *unwrap(Blocks[0])->getParent();
   CodeExtractor Extractor(ArrayRef(reinterpret_cast<BasicBlock **>(Blocks), Count), nullptr, Packed,
-                          nullptr, nullptr, nullptr, false, false, nullptr, Suffix);
+                          nullptr, nullptr, nullptr, false, /*AllowAlloca=*/true, nullptr, Suffix);
   // The working copy has no name to derive the new one from.
   Copy.setName(Original->Function.getName() + ".loopx");
   Function *Part = Extractor.extractCodeRegion(CodeExtractorAnalysisCache(Copy));

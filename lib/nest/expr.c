@@ -283,5 +283,5 @@ void substitute_iterator(Nest *nest, Node *node, Iterator iterator, Poly value) 
 
 unsigned transpose_depth(const Nest *nest, LLVMTypeRef type, unsigned lanes) {
   unsigned depth = MIN(16 / size_of(nest, type), lanes);
-  return depth >= 2 && depth <= 8 ? depth : 0;
+  return depth >= 2 ? depth : 0;
 }

@@ -11,7 +11,13 @@
 /* Roughly the instructions that lowering would add. */
 unsigned lowered_size(Nest *nest);
 
+typedef struct {
+  LLVMBasicBlockRef entry, exit; /* The exit is not part of it. */
+} FastPath;
+
 /* The original loops stay, as the fallback. */
-void lower_nest(Nest *nest);
+FastPath lower_nest(Nest *nest);
+
+void outline_fast_path(Context *context, FastPath path);
 
 #endif

@@ -30,11 +30,11 @@ const Pass *const all_passes[] = {
 };
 const unsigned pass_count = COUNT_OF(all_passes);
 
-/* First what turns other code into counted loops, then what removes loops, then whole nests, and
-   last the single loops that are left. */
+/* First what turns other code into loops, then what removes loops, then whole nests, and last the
+   single loops that are left. */
 const Pass *const default_pipeline[] = {
-    &tailrec_pass,  &enumerator_pass, &closed_form_pass, &split_pass,    &specialize_pass,
-    &parallel_pass, &nest_pass,       &search_pass,      &unswitch_pass, &licm_pass,
+    &tailrec_pass,  &enumerator_pass, &closed_form_pass, &specialize_pass, &parallel_pass,
+    &nest_pass,     &split_pass,      &search_pass,      &unswitch_pass,   &licm_pass,
     &strength_pass, &vectorize_pass,  &accumulate_pass,  &unroll_pass,
 };
 const unsigned default_pipeline_length = COUNT_OF(default_pipeline);

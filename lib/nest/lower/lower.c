@@ -291,7 +291,7 @@ static LLVMValueRef route_through_variable(Nest *nest, LLVMValueRef value) {
   return variable;
 }
 
-void lower_nest(Nest *nest) {
+FastPath lower_nest(Nest *nest) {
   Context *context = nest->context;
   BlockList latches = {0};
   FOR_EACH (block, nest->blocks) {
@@ -305,6 +305,9 @@ void lower_nest(Nest *nest) {
   guard_enter(&guard);
   FOR_EACH (latch, latches)
     mark_done(LLVMGetBasicBlockTerminator(latch));
+  FastPath path = {new_block(context, "fast"), NULL};
+  LLVMBuildBr(context->builder, path.entry);
+  build_at_end(context, path.entry);
   declare_scopes(&lowering);
   lower_body(&lowering, nest->root);
   ValueList results = {0};
@@ -318,6 +321,8 @@ void lower_nest(Nest *nest) {
     build_before(context, leave);
     build_set(context, variable, results.items[live_out_index]);
   }
+  path.exit = LLVMGetSuccessor(leave, 0);
+  return path;
 }
 
 static double size_under(Nest *nest, const Node *node) {

@@ -26,7 +26,7 @@ typedef struct {
 } Known;
 
 /* A strided vector store that waits for its neighbours, to be transposed with them. */
-enum { MAX_TRANSPOSE_DEPTH = 8 };
+enum { MAX_TRANSPOSE_DEPTH = 16 };
 typedef struct {
   const Expr *access;
 

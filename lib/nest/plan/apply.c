@@ -10,7 +10,7 @@
 #include "nest/stage.h"
 #include "support/decision.h"
 
-enum { BLOCK_OF_SCALARS = 512, BLOCK_OF_ROWS = 96 };
+enum { BLOCK_OF_SCALARS = 512, BLOCK_OF_ROWS = 96, LEAST_OUTLINED_SIZE = 100 };
 
 static Node *find_tracked(Node *node) {
   FOR_EACH (child, node->body) {
@@ -305,12 +305,16 @@ bool commit_nest(Nest *nest, const char *description) {
   if (nest->algebra.failed || stack_bytes(nest, nest->root) > MAX_STACK_BYTES)
     return decline(context, first, REASON_LIMIT, NULL, "it would need more than %d KiB of stack",
                    MAX_STACK_BYTES >> 10);
-  if (!decide(context, first, lowered_size(nest), "%s%s", description,
+  unsigned size = lowered_size(nest);
+  if (!decide(context, first, size, "%s%s", description,
               nest->disjoint.count ? ", after checking that the arrays do not overlap" : ""))
     return false;
   FOR_EACH (loop, nest->loops)
     cover_loops(context, loop);
-  lower_nest(nest);
+  bool is_nest = nest->deepest_trips.count > 1;
+  FastPath path = lower_nest(nest);
+  if (context->automatic && is_nest && size >= LEAST_OUTLINED_SIZE)
+    outline_fast_path(context, path);
   return true;
 }
 

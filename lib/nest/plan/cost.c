@@ -640,7 +640,10 @@ static double innermost_cycles(Nest *nest, Node *loop, bool may_vectorize) {
   Profile *profile = profile_loop(nest, loop);
   Plan plan = {.inner = loop};
   double cycles = estimate(profile, &plan, true);
-  plan = (Plan){.inner = loop, .vector = loop, .lanes = natural_lanes(nest, loop), .vectors = 2};
+  plan = (Plan){.inner = loop,
+                .vector = loop,
+                .lanes = natural_lanes(nest, loop),
+                .vectors = profile->operations.count < 16 ? 4 : 2};
   if (!may_vectorize || has_loop(loop) || loop->finished || loop->most_trips || !plan.lanes)
     return cycles;
   double vectorized = estimate(profile, &plan, true);

@@ -23,6 +23,9 @@ enum {
   LEAST_MAP_TRIPS = 100
 };
 
+/* The core overlaps shorter chains of dependent operations by itself. */
+enum { LEAST_CHAIN_TRIPS = 80 };
+
 /* The model is rough, so a small predicted gain is not trusted. */
 #define LEAST_GAIN 1.25
 #define LEAST_SHARE 0.006
@@ -275,6 +278,10 @@ static PolyList least_trips(Nest *nest, const Plan *plan, double saved) {
   PolyList conditions = {0};
   const Node *loop = plan->vector ? plan->vector : plan->jam ? plan->jam : plan->inner;
   double least = MAX(MAX(LEAST_TRIPS, plan->lanes * (plan->lag ? plan->vectors : 1)), plan->rows);
+  /* A smaller gain, or a reordering with its buffers, takes longer to repay the set-up. */
+  if (is_loop(plan->innermost->parent) &&
+      (saved < 3 * plan->cycles || (plan->inner != plan->innermost && !plan->pack)))
+    least *= 2;
   if (!is_loop(plan->innermost->parent) && nest->disjoint.count > 1)
     least =
         MAX(least, MIN(ceil(guard_cycles(nest) * expected_trips(nest, loop) / saved), 8 * least));
@@ -286,7 +293,7 @@ static PolyList least_trips(Nest *nest, const Plan *plan, double saved) {
       LIST_PUSH(
           nest->arena, conditions,
           POLY(plus, nest, trips,
-               -(int64_t)(i ? MAX(LEAST_TRIPS,
+               -(int64_t)(i ? MAX(plan->lag || !plan->vector ? LEAST_CHAIN_TRIPS : LEAST_TRIPS,
                                   4 * MAX(plan->rows, plan->lanes * plan->vectors) * plan->lag)
                             : least)));
     nest->algebra.failed = false;
@@ -391,11 +398,12 @@ static void take_over_from_llvm(Nest *nest) {
 }
 
 /* A loop that maps arrays to others, element by element, for a count known only at run time. LLVM
-   vectorises it too, but ends with scalar iterations, which cost as much as a short loop's body. */
+   vectorises it too, but ends with scalar iterations, which cost as much as a short loop's body.
+   Inside another loop LLVM makes its checks only once, and stays ahead. */
 static bool is_simple_map(Nest *nest) {
   Node *loop = outermost_loop(nest);
-  if (nest->root->body.count != 1 || has_loop(loop) || loop->extent || !natural_lanes(nest, loop) ||
-      expected_trips(nest, loop) < LEAST_MAP_TRIPS)
+  if (nest->root->body.count != 1 || LoopxGetParentLoop(nest->loops.items[0]) || has_loop(loop) ||
+      loop->extent || !natural_lanes(nest, loop) || expected_trips(nest, loop) < LEAST_MAP_TRIPS)
     return false;
   bool loads = false;
   FOR_EACH (statement, loop->body) {

@@ -76,7 +76,30 @@ double expected_runs(Nest *nest, const Node *node) {
   return runs;
 }
 
+/* In `if (i - k >= 0)` the inner loop is a window, which is small beside the outer one. */
+static void guess_window(Nest *nest, const Node *loop, Poly condition) {
+  Poly trips, outer_trips;
+  if (!is_loop(loop) || !poly_uses(condition, loop->iterator) ||
+      !single_bound(nest, loop, -1, &trips))
+    return;
+  for (const Node *outer = loop->parent; is_loop(outer); outer = outer->parent) {
+    if (!poly_uses(condition, outer->iterator) || !single_bound(nest, outer, -1, &outer_trips))
+      continue;
+    FOR_EACH (term, trips)
+      if (monomial_degree(term.monomial) == 1 &&
+          !poly_uses_symbol(outer_trips, (Symbol)term.monomial))
+        nest->is_margin[term.monomial] = true;
+  }
+}
+
 void guess_sizes(Nest *nest) {
+  NodeList nodes = nodes_under(nest, nest->root);
+  FOR_EACH (node, nodes)
+    FOR_EACH (condition, node->constraints)
+      for (const Node *loop = node->parent;
+           loop && !poly_uses(condition, node->iterator ? node->iterator : UINT16_MAX);
+           loop = loop->parent)
+        guess_window(nest, loop, condition);
   FOR_EACH (trips, nest->deepest_trips) {
     bool has_size = false;
     FOR_EACH (term, trips)

@@ -4,6 +4,7 @@
 
 #include "emit/body.h"
 #include "emit/build.h"
+#include "emit/region.h"
 #include "loopx/glue/edit.h"
 #include "loopx/glue/extract.h"
 #include "nest/lift/lifter.h"
@@ -156,24 +157,6 @@ static void build_error_delivery(Context *context, LLVMValueRef slot) {
   end_if(context, &failed);
 }
 
-static BlockList blocks_between(Context *context, LLVMBasicBlockRef entry, LLVMBasicBlockRef exit) {
-  BlockList blocks = {0};
-  Map seen = {0};
-  LIST_PUSH(context->arena, blocks, entry);
-  map_put(context->arena, &seen, exit, exit);
-  FOR_EACH (block, blocks) {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
-      LLVMBasicBlockRef successor = LLVMGetSuccessor(branch, i);
-      if (map_get(&seen, successor))
-        continue;
-      map_put(context->arena, &seen, successor, successor);
-      LIST_PUSH(context->arena, blocks, successor);
-    }
-  }
-  return blocks;
-}
-
 static LLVMBasicBlockRef continue_in_new_block(Context *context, const char *name) {
   LLVMBasicBlockRef block = new_block(context, name);
   LLVMBuildBr(context->builder, block);
@@ -188,16 +171,6 @@ static void redirect_exit(BlockList blocks, LLVMBasicBlockRef from, LLVMBasicBlo
       if (LLVMGetSuccessor(branch, i) == from)
         LLVMSetSuccessor(branch, i, to);
   }
-}
-
-static bool is_thread_local(LLVMValueRef value) {
-  if (LLVMIsAGlobalVariable(value))
-    return LLVMIsThreadLocal(value);
-  bool is_derived = LLVMIsAConstantExpr(value) || LLVMIsAGlobalAlias(value);
-  for (int i = 0; is_derived && i < LLVMGetNumOperands(value); i++)
-    if (is_thread_local(LLVMGetOperand(value, (unsigned)i)))
-      return true;
-  return false;
 }
 
 /* The address of a thread-local variable, or the like, must be the calling thread's. */
@@ -221,22 +194,6 @@ static void take_addresses_before(Context *context, BlockList blocks, LLVMValueR
   }
   FOR_EACH (call, calls)
     LoopxMoveBefore(call, fork);
-}
-
-/* GlobalsAA has found which globals never escape, and goes on believing it. So an address inside a
-   global is computed anew where it is used, and never becomes an argument. */
-static void recompute_global_addresses(Context *context, LLVMValueRef user) {
-  for (unsigned i = 0; !LLVMIsAPHINode(user) && i < (unsigned)LLVMGetNumOperands(user); i++) {
-    LLVMValueRef address = LLVMGetOperand(user, i);
-    if (!LLVMIsAGetElementPtrInst(address) || !LLVMIsAGlobalVariable(pointer_root(address)) ||
-        is_thread_local(pointer_root(address)))
-      continue;
-    LLVMValueRef copy = LLVMInstructionClone(address);
-    build_before(context, user);
-    LLVMInsertIntoBuilder(context->builder, copy);
-    LLVMSetOperand(user, i, copy);
-    recompute_global_addresses(context, copy);
-  }
 }
 
 JobBlocks divide_job(Context *context, const Job *job) {
@@ -287,9 +244,7 @@ JobBlocks divide_job(Context *context, const Job *job) {
   replace_instruction(job->first, first);
   replace_instruction(job->last, last);
   take_addresses_before(context, code, LLVMGetBasicBlockTerminator(fork));
-  FOR_EACH (block, code)
-    FOR_EACH_INSTRUCTION (instruction, block)
-      recompute_global_addresses(context, instruction);
+  recompute_global_addresses(context, code);
   return blocks;
 }
 
