@@ -271,13 +271,16 @@ unsigned natural_lanes(Nest *nest, Node *loop) {
     collect_node_exprs(nest, node, &set);
     collect_exprs(nest, node->target, &set);
     FOR_EACH (expr, set.exprs) {
-      if (expr->kind != EXPR_ACCESS || integer_bits(expr->type) == 1)
+      bool is_data = expr->kind == EXPR_ACCESS || is_floating(expr->type) ||
+                     (integer_bits(expr->type) && integer_bits(expr->type) < 64);
+      if (!is_data || integer_bits(expr->type) == 1)
         continue;
       widest = MAX(widest, size_of(nest, expr->type));
-      narrowest = MIN(narrowest, size_of(nest, expr->type));
+      if (expr->kind == EXPR_ACCESS)
+        narrowest = MIN(narrowest, size_of(nest, expr->type));
     }
   }
-  unsigned lanes = nest->target.vector_bytes / MAX(narrowest, widest / 2);
+  unsigned lanes = nest->target.vector_bytes / MAX(MAX(narrowest, widest / 2), 1);
   return lanes > 1 ? lanes : 0;
 }
 

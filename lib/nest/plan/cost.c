@@ -17,6 +17,7 @@ enum { MAX_TILE_OPERATIONS = 400, MAX_STREAMS = 26 };
 #define SHUFFLE_CYCLES 0.5
 #define BRANCH_CYCLES 1.5
 #define CALL_CYCLES 24.0
+#define STALL_CYCLES 15.0
 #define FORWARDING_CYCLES 6.0
 #define L2_BYTES_PER_CYCLE 48.0
 #define FAR_BYTES_PER_CYCLE 20.0
@@ -46,6 +47,11 @@ typedef struct {
   bool reorderable;
 } Chain;
 
+/* A load that follows a store through one array, this many iterations behind it along each loop. */
+typedef struct {
+  int64_t behind[MAX_LOOPS];
+} Trail;
+
 struct Profile {
   Nest *nest;
   Node *loop;
@@ -55,6 +61,7 @@ struct Profile {
   double runs;
   LIST(Operation) operations;
   LIST(Chain) chains;
+  LIST(Trail) trails;
 };
 
 static unsigned index_of(const Profile *profile, const Node *loop) {
@@ -272,6 +279,21 @@ static void add_chain(Profile *profile, unsigned load_index, unsigned store_inde
     LIST_PUSH(nest->arena, profile->chains, chain);
 }
 
+static void add_trail(Profile *profile, const Expr *load, const Expr *store) {
+  Trail trail = {{0}};
+  for (unsigned dimension = 0; dimension < store->array->rank; dimension++) {
+    int64_t distance;
+    if (!poly_distance(store->subscripts[dimension], load->subscripts[dimension], &distance))
+      return;
+    for (unsigned i = 0; i < profile->count; i++)
+      if (llabs(poly_factor(store->subscripts[dimension], profile->loops[i]->iterator)) == 1)
+        trail.behind[i] =
+            distance * poly_factor(store->subscripts[dimension], profile->loops[i]->iterator);
+  }
+  if (!is_temporary(store) && !store->array->by_bytes && !same_access(load, store))
+    LIST_PUSH(profile->nest->arena, profile->trails, trail);
+}
+
 static void add_loops_above(Profile *profile, Node *loop) {
   if (!is_loop(loop))
     return;
@@ -305,8 +327,10 @@ Profile *profile_loop(Nest *nest, Node *loop) {
   FOR_EACH (store, profile->operations)
     for (unsigned i = 0; store.stores && !is_register(profile, &store) && i < store_index; i++)
       if (!profile->operations.items[i].stores &&
-          profile->operations.items[i].expr->array == store.expr->array)
+          profile->operations.items[i].expr->array == store.expr->array) {
         add_chain(profile, i, store_index);
+        add_trail(profile, profile->operations.items[i].expr, store.expr);
+      }
   return profile;
 }
 
@@ -524,6 +548,29 @@ static double longest_chain(Tally *tally) {
   return longest;
 }
 
+/* A vector load that takes part of what has only just been stored waits for the cache. */
+static double stalled_cycles(const Tally *tally) {
+  const Profile *profile = tally->profile;
+  const Plan *plan = tally->plan;
+  double cycles = 0;
+  FOR_EACH (trail, profile->trails) {
+    bool straddles = false, is_recent = !plan->lag, is_behind = false;
+    for (unsigned i = 0; i < profile->count; i++) {
+      const Node *loop = profile->loops[i];
+      int64_t behind = trail.behind[i], lanes = loop == plan->vector        ? plan->lanes
+                                                : loop->mode == LOOP_VECTOR ? loop->lanes
+                                                                            : 0;
+      straddles |= lanes && behind % lanes;
+      if (loop == plan->inner || loop == plan->jam || loop->mode == LOOP_UNROLLED)
+        is_behind |= behind > 0 && behind >= lanes && behind < 4 * MAX(lanes, 1);
+      else if (!lanes && behind && (loop->step == 1 || loop->mode != LOOP_SEQUENTIAL))
+        is_recent = false;
+    }
+    cycles += straddles && is_recent && is_behind ? STALL_CYCLES * MAX(plan->rows, 1) : 0;
+  }
+  return cycles;
+}
+
 static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
   Tally tally = {profile, plan, &profile->nest->target, .inner = set_of(profile, plan->inner),
                  .by_llvm = by_llvm};
@@ -570,7 +617,7 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
   double sum = 0;
   for (unsigned i = 0; i < COUNT_OF(limits); i++)
     sum += limits[i] * limits[i] * limits[i] * limits[i];
-  double cycles = sqrt(sqrt(sum)) + tally.traffic;
+  double cycles = sqrt(sqrt(sum)) + stalled_cycles(&tally) + tally.traffic;
   /* The ends of a skewed loop run one row at a time. A longer lag leaves more slack. */
   double rows = copies_in(&tally, tally.added),
          trips = MAX(profile->trips[__builtin_ctz(tally.inner)], 1);

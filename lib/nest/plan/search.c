@@ -92,7 +92,10 @@ static void add_family(Search *search, Plan plan) {
                        fits(nest, plan.vector, plan.lanes * tile_sizes[i]);
        i++) {
     plan.vectors = tile_sizes[i];
-    if (i == 0 || may_change(nest, plan.vector, CHANGE_INTERLEAVE))
+    /* Each size of left-over tile is more code, so they shrink quickly. */
+    bool shrinks =
+        !plan.vector->resumes || 3 * plan.lanes * plan.vectors <= plan.vector->most_trips + 1;
+    if (i == 0 || (shrinks && may_change(nest, plan.vector, CHANGE_INTERLEAVE)))
       try_rows(search, plan, &best);
   }
   if (plan.vector && plan.vector == search->repeatable && !plan.lag && !plan.pack &&
@@ -449,6 +452,7 @@ static bool plan_nest(Nest *nest) {
   double original = original_cycles(nest);
   bool swept = tile_time_steps(nest);
   const char *prepared = prepare_nest(nest);
+  original += nest->unseen_cycles;
   if (swept)
     prepared = arena_format(nest->arena, "tiled across time steps%s%s", prepared ? ", " : "",
                             prepared ? prepared : "");
