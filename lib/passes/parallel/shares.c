@@ -6,7 +6,9 @@
 #include "nest/plan.h"
 #include "nest/range.h"
 
-enum { CALL_OPERATIONS = 64, DIVISION_OPERATIONS = 8, SELF_SUFFICIENT_HEIGHT = 3 };
+#include <stdlib.h>
+
+enum { CALL_OPERATIONS = 64, DIVISION_OPERATIONS = 8, SELF_SUFFICIENT_HEIGHT = 3, LINE_BYTES = 64 };
 
 static unsigned height_of(const Node *node) {
   unsigned height = 0;
@@ -83,6 +85,37 @@ static bool is_uneven(Nest *nest, const Share *share) {
   return false;
 }
 
+/* Whether some subscript follows the loop, as none follows a time loop. */
+static bool moves_over_data(Nest *nest, Node *loop) {
+  ReferenceList references = references_under(nest, loop);
+  FOR_EACH (reference, references)
+    if (!is_temporary(reference.access) && access_uses(reference.access, loop->iterator))
+      return true;
+  return false;
+}
+
+/* Threads that divide the columns of a matrix, and write its rows again and again, keep taking
+   cache lines from each other. */
+static bool contends_for_lines(Nest *nest, const Share *share) {
+  ReferenceList references = references_under(nest, share->divided);
+  FOR_EACH (write, references) {
+    int64_t stride;
+    if (!write.writes || write.access->kind != EXPR_ACCESS || is_temporary(write.access) ||
+        !access_stride(nest, write.access, share->divided->iterator, &stride) || !stride ||
+        llabs(stride) >= LINE_BYTES)
+      continue;
+    bool has_rows = false, repeats = false;
+    for (Node *loop = write.node->parent; is_loop(loop); loop = loop->parent) {
+      bool moves = access_uses(write.access, loop->iterator);
+      has_rows |= moves && loop != share->divided && is_under(loop, share->whole);
+      repeats |= !moves && moves_over_data(nest, loop);
+    }
+    if (has_rows && repeats)
+      return true;
+  }
+  return false;
+}
+
 /* The outermost loop that can be divided, on the way to the deepest. */
 static bool find_division(Nest *nest, Node *whole, Share *share) {
   NodeList path = {0};
@@ -90,7 +123,7 @@ static bool find_division(Nest *nest, Node *whole, Share *share) {
     LIST_INSERT(nest->arena, path, 0, loop);
   FOR_EACH (loop, path) {
     *share = (Share){.whole = whole, .divided = loop};
-    if (can_share(nest, share)) {
+    if (!(nest->context->weigh_cost && contends_for_lines(nest, share)) && can_share(nest, share)) {
       share->is_uneven = is_uneven(nest, share);
       return true;
     }
