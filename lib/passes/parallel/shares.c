@@ -177,18 +177,22 @@ static NodeList split_off_free_parts(Nest *nest, Node *loop) {
   return distribute(nest, loop, &partition);
 }
 
-/* Where its iterations can be jammed, the planner gains more from a loop than threads would gain
-   inside it. */
-static bool planner_needs(Nest *nest, const Node *loop) {
-  if (height_of(loop) > SELF_SUFFICIENT_HEIGHT)
-    return false;
-  Node *root = nest->root;
-  Plan plan = {.jam = begin_trial(nest, loop), .rows = 2};
-  plan.inner = plan.innermost = deepest_loop(nest, plan.jam);
-  bool can_jam = apply_plan(nest, &plan);
+static bool can_run_side_by_side(Nest *nest, const Node *loop, bool as_vector) {
+  Node *root = nest->root, *twin = begin_trial(nest, loop);
+  Plan plan =
+      as_vector ? (Plan){.vector = twin, .lanes = 2, .vectors = 1} : (Plan){.jam = twin, .rows = 2};
+  plan.inner = plan.innermost = deepest_loop(nest, twin);
+  bool is_legal = apply_plan(nest, &plan);
   nest->root = root;
   nest->algebra.failed = false;
-  return can_jam;
+  return is_legal;
+}
+
+/* Where its iterations can be jammed or vectorised, the planner gains more from a loop than threads
+   would gain inside it. */
+static bool planner_needs(Nest *nest, const Node *loop) {
+  return height_of(loop) <= SELF_SUFFICIENT_HEIGHT &&
+         (can_run_side_by_side(nest, loop, false) || can_run_side_by_side(nest, loop, true));
 }
 
 static void add_shares_inside(Nest *nest, Node *parent, ShareList *shares);
