@@ -177,11 +177,14 @@ static NodeList split_off_free_parts(Nest *nest, Node *loop) {
   return distribute(nest, loop, &partition);
 }
 
-static bool can_run_side_by_side(Nest *nest, const Node *loop, bool as_vector) {
+/* If `swapped`, with the two innermost loops the other way round. */
+static bool can_run_side_by_side(Nest *nest, const Node *loop, bool as_vector, bool swapped) {
   Node *root = nest->root, *twin = begin_trial(nest, loop);
   Plan plan =
       as_vector ? (Plan){.vector = twin, .lanes = 2, .vectors = 1} : (Plan){.jam = twin, .rows = 2};
   plan.inner = plan.innermost = deepest_loop(nest, twin);
+  if (swapped)
+    plan.inner = plan.inner->parent;
   bool is_legal = apply_plan(nest, &plan);
   nest->root = root;
   nest->algebra.failed = false;
@@ -191,8 +194,11 @@ static bool can_run_side_by_side(Nest *nest, const Node *loop, bool as_vector) {
 /* Where its iterations can be jammed or vectorised, the planner gains more from a loop than threads
    would gain inside it. */
 static bool planner_needs(Nest *nest, const Node *loop) {
-  return height_of(loop) <= SELF_SUFFICIENT_HEIGHT &&
-         (can_run_side_by_side(nest, loop, false) || can_run_side_by_side(nest, loop, true));
+  unsigned height = height_of(loop);
+  return height <= SELF_SUFFICIENT_HEIGHT &&
+         (can_run_side_by_side(nest, loop, false, false) ||
+          can_run_side_by_side(nest, loop, true, false) ||
+          (height > 2 && can_run_side_by_side(nest, loop, false, true)));
 }
 
 static void add_shares_inside(Nest *nest, Node *parent, ShareList *shares);
