@@ -25,4 +25,7 @@ void assume_no_wrap(Nest *nest, const Node *node, Poly poly);
 /* An upper bound on a loop's trips in one run. */
 Poly most_trips(Nest *nest, const Node *loop);
 
+/* What the guard must have run before it can compute the expression. */
+ExprList hoisted_under(Nest *nest, const Expr *expr);
+
 #endif

@@ -133,12 +133,19 @@ typedef struct {
 
 /* What the guard does first, in program order: each step is safe once those before it hold. */
 typedef struct {
-  Expr *condition, *hoisted; /* One of the two. */
+  Expr *condition, *hoisted; /* With neither, it checks the assumptions that it can by now. */
 } GuardStep;
 
 typedef struct {
   Array *a, *b;
 } ArrayPair;
+
+/* In each entry of a table, the end lies `length` after the pointer `distance` bytes before it. */
+typedef struct {
+  const Array *ends;
+  int64_t distance;
+  Expr *length;
+} RowLength;
 
 /* A value of the original code that is used after the nest. */
 typedef struct {
@@ -172,6 +179,7 @@ typedef struct {
   LIST(GuardStep) steps;
   PolyList assumptions; /* Each `>= 0`. */
   PolyList magnitudes;  /* Each can be computed without wrapping. */
+  LIST(RowLength) row_lengths;
   LIST(ArrayPair) disjoint;
 
   /* By symbol: it is subtracted from a trip count, as a radius or a start is, so is likely small.

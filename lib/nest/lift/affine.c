@@ -3,7 +3,10 @@
    LLVM's scalar evolution cannot stand in here, as it cannot assume that a load is invariant. */
 #include "nest/lift/lifter.h"
 
-enum { MAX_EVALUATION_STEPS = 2000, MAX_OUTSIDE_DEPTH = 10 };
+#include <stdlib.h>
+
+enum { STEPS_PER_VALUE = 10000, STEPS_PER_NEST = 300000, MAX_DEPTH = 200, MAX_OUTSIDE_DEPTH = 10 };
+enum { MAX_BORDER = 16 };
 
 static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result);
 
@@ -14,11 +17,23 @@ static unsigned width_of(LLVMValueRef value) {
 
 void begin_evaluation(Lifter *lifter) {
   lifter->needs = (NeedList){0};
-  lifter->work = 0;
+  lifter->work_limit = MIN(lifter->work + STEPS_PER_VALUE, STEPS_PER_NEST);
 }
 
 void need(Lifter *lifter, Poly constraint) {
-  LIST_PUSH(lifter->arena, lifter->needs, (Need){constraint, false});
+  LIST_PUSH(lifter->arena, lifter->needs, (Need){.poly = constraint});
+}
+
+void need_no_wrap(Lifter *lifter, Poly poly) {
+  LIST_PUSH(lifter->arena, lifter->needs, (Need){.poly = poly, .only_no_wrap = true});
+}
+
+Need need_at(Nest *nest, Need original, Iterator iterator, Poly value) {
+  Need moved = {POLY(substitute, nest, original.poly, iterator, value), original.only_no_wrap, {0}};
+  FOR_EACH (constraint, original.when)
+    if (!poly_uses(constraint, iterator))
+      LIST_PUSH(nest->arena, moved.when, constraint);
+  return moved;
 }
 
 bool commit_needs(Lifter *lifter, NeedList needs, const Node *where) {
@@ -27,11 +42,13 @@ bool commit_needs(Lifter *lifter, NeedList needs, const Node *where) {
     return false;
   PolyList assumptions = LIST_COPY(nest->arena, nest->assumptions);
   bool possible = true;
-  FOR_EACH (each, needs)
+  FOR_EACH (each, needs) {
+    Node node = {.parent = (Node *)where, .constraints = each.when};
     if (each.only_no_wrap)
-      assume_no_wrap(nest, where, each.poly);
+      assume_no_wrap(nest, &node, each.poly);
     else
-      possible = possible && assume_over(nest, where, each.poly);
+      possible = possible && assume_over(nest, &node, each.poly);
+  }
   possible &= !nest->algebra.failed;
   if (!possible)
     nest->assumptions = assumptions;
@@ -39,8 +56,18 @@ bool commit_needs(Lifter *lifter, NeedList needs, const Node *where) {
   return possible;
 }
 
+bool is_sole_freeze(LLVMValueRef value) {
+  return opcode_of(value) == LLVMFreeze && LLVMGetFirstUse(value) &&
+         !LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
 bool same_base(Affine a, Affine b) {
   return a.base == b.base && !a.row_load == !b.row_load && poly_equal(a.row, b.row);
+}
+
+static Poly address_of(Lifter *lifter, Affine value) {
+  return value.base ? POLY(add, lifter->nest, value.poly, symbol_for(lifter, value.base, false))
+                    : value.poly;
 }
 
 /* A pointer counts as its address. */
@@ -48,9 +75,7 @@ static bool integer(Lifter *lifter, LLVMValueRef value, unsigned bits, Poly *res
   Affine affine;
   if (!modular(lifter, value, bits, &affine) || affine.row_load)
     return false;
-  *result = affine.base
-                ? POLY(add, lifter->nest, affine.poly, symbol_for(lifter, affine.base, false))
-                : affine.poly;
+  *result = address_of(lifter, affine);
   return true;
 }
 
@@ -58,7 +83,7 @@ static bool integer(Lifter *lifter, LLVMValueRef value, unsigned bits, Poly *res
 static void need_in_range(Lifter *lifter, Poly *poly, unsigned bits, bool is_signed) {
   Nest *nest = lifter->nest;
   if (bits > 48) {
-    LIST_PUSH(lifter->arena, lifter->needs, (Need){*poly, true});
+    need_no_wrap(lifter, *poly);
     if (!is_signed)
       need(lifter, *poly);
     if (bits < 60)
@@ -66,10 +91,12 @@ static void need_in_range(Lifter *lifter, Poly *poly, unsigned bits, bool is_sig
     return;
   }
   int64_t size = INT64_C(1) << bits, least = is_signed ? -size / 2 : 0;
-  if (poly_is_constant(*poly)) {
-    *poly = POLY(constant, nest, ((poly_factor(*poly, 0) - least) & (size - 1)) + least);
-    return;
-  }
+  /* A narrow counter that starts at 200 reads as -56. One that rises from -1 is likely meant to. */
+  int64_t start = poly_factor(*poly, 0);
+  if (poly_is_constant(*poly) ||
+      (bits < 32 && !poly_leading(*poly).monomial &&
+       (llabs(start) > MAX_BORDER || poly_leading(*poly).coefficient < 0)))
+    *poly = POLY(plus, nest, *poly, -floor_divide(start - least, size) * size);
   if (poly_is_invariant(*poly) && static_bound(nest, *poly, LEAST) >= (double)least &&
       static_bound(nest, *poly, GREATEST) < (double)(least + size))
     return;
@@ -133,50 +160,70 @@ static bool element_pointer(Lifter *lifter, LLVMValueRef gep, Affine *result, LL
   return true;
 }
 
+/* Rounds down, if the divisor divides all but the constant term. */
+static bool divide_terms(Nest *nest, Poly *poly, int64_t divisor, Poly *remainder) {
+  int64_t constant = poly_factor(*poly, 0),
+          left = constant - floor_divide(constant, divisor) * divisor;
+  *poly = POLY(plus, nest, *poly, -left);
+  if (poly_content(*poly) % divisor)
+    return false;
+  *poly = POLY(divide, nest, *poly, (Poly){&(Term){divisor, 0, 0}, 1}, remainder);
+  *remainder = POLY(constant, nest, left);
+  return true;
+}
+
 static bool shifted_right(Lifter *lifter, LLVMValueRef value, Poly *result) {
   int64_t amount;
   unsigned width = width_of(value);
+  Poly remainder;
   if (!get_constant(LLVMGetOperand(value, 1), &amount) || amount <= 0 || amount >= MIN(width, 48) ||
       !integer(lifter, LLVMGetOperand(value, 0), width, result) ||
-      poly_content(*result) % (INT64_C(1) << amount))
+      !divide_terms(lifter->nest, result, INT64_C(1) << amount, &remainder))
     return false;
-  Poly remainder;
-  *result = POLY(divide, lifter->nest, *result, POLY(constant, lifter->nest, INT64_C(1) << amount),
-                 &remainder);
   need_in_range(lifter, result, width - (unsigned)amount, opcode_of(value) == LLVMAShr);
   return true;
 }
 
-/* A minimum, maximum or select in an address is one of its operands, under a constraint. */
+static bool divided(Lifter *lifter, LLVMValueRef value, Poly *result) {
+  int64_t divisor;
+  Poly remainder;
+  if (!get_constant(LLVMGetOperand(value, 1), &divisor) || divisor <= 0 || divisor > INT32_MAX ||
+      !exact(lifter, LLVMGetOperand(value, 0), opcode_of(value) == LLVMSDiv, result) ||
+      !divide_terms(lifter->nest, result, divisor, &remainder))
+    return false;
+  /* A signed division rounds towards 0. */
+  if (remainder.count)
+    need(lifter, *result);
+  return true;
+}
+
+/* How LLVM writes a truncation and zero extension. A short mask is more likely a ring buffer's. */
+static bool masked(Lifter *lifter, LLVMValueRef value, int64_t mask, Poly *result) {
+  if (mask <= 0)
+    return false;
+  int64_t unit = mask & -mask;
+  unsigned bits = 64 - (unsigned)__builtin_clzll((uint64_t)mask);
+  return (uint64_t)mask + (uint64_t)unit == UINT64_C(1) << bits &&
+         (mask == UINT16_MAX || bits > 30) && exact_low_bits(lifter, value, bits, false, result) &&
+         poly_content(*result) % unit == 0;
+}
+
+/* LLVM writes `7 - i` as `i ^ 7` where it knows that i is at most 7. */
+static bool is_subtraction(Lifter *lifter, LLVMValueRef value, int64_t mask) {
+  int64_t least, greatest;
+  if (mask == -1 || mask <= 0 || ((uint64_t)mask & ((uint64_t)mask + 1)))
+    return mask == -1;
+  LoopxGetSignedRange(lifter->context->function, value, &least, &greatest);
+  return least >= 0 && greatest <= mask;
+}
+
 static bool chosen(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
-  Choices *choices = lifter->choices;
-  bool is_minimum = is_intrinsic(value, "llvm.smin") || is_intrinsic(value, "llvm.umin");
-  bool is_signed = is_intrinsic(value, "llvm.smin") || is_intrinsic(value, "llvm.smax");
-  bool is_select = opcode_of(value) == LLVMSelect;
-  if (!choices || lifter->bindings || invariant_of(lifter, value) ||
-      !(is_select || is_minimum || is_signed || is_intrinsic(value, "llvm.umax")))
+  if (!lifter->choices || lifter->bindings || invariant_of(lifter, value))
     return false;
-  unsigned number = 0;
-  while (number < choices->count && choices->values[number] != value)
-    number++;
-  if (number == MAX_CHOICES)
-    return false;
-  choices->values[number] = value;
-  choices->count = MAX(choices->count, number + 1);
-  bool second = choices->outcomes >> number & 1;
-  if (is_select)
-    return evaluate_condition(lifter, LLVMGetOperand(value, 0), !second, NULL,
-                              &choices->constraints) &&
-           modular(lifter, LLVMGetOperand(value, 1 + second), bits, result);
-  Poly a, b;
-  if (!exact(lifter, LLVMGetOperand(value, 0), is_signed, &a) ||
-      !exact(lifter, LLVMGetOperand(value, 1), is_signed, &b))
-    return false;
-  Poly first_wins = POLY(subtract, lifter->nest, is_minimum ? b : a, is_minimum ? a : b);
-  LIST_PUSH(lifter->arena, choices->constraints,
-            second ? POLY(complement, lifter->nest, first_wins) : first_wins);
-  result->poly = second ? b : a;
-  return poly_is_affine(first_wins);
+  *result = (Affine){0};
+  LLVMValueRef operand = choose_operand(lifter, value);
+  return operand ? modular(lifter, operand, bits, result)
+                 : choose_result(lifter, value, &result->poly);
 }
 
 static bool arithmetic(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
@@ -199,6 +246,11 @@ static bool arithmetic(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine
   case LLVMAShr:
   case LLVMLShr:
     return shifted_right(lifter, value, poly);
+  case LLVMSDiv:
+  case LLVMUDiv:
+    return divided(lifter, value, poly);
+  case LLVMFreeze:
+    return is_sole_freeze(value) && modular(lifter, left, bits, result);
   case LLVMOr:
   case LLVMAdd:
   case LLVMSub:
@@ -216,15 +268,13 @@ static bool arithmetic(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine
     *poly = POLY(scale, nest, a, INT64_C(1) << constant);
     return true;
   case LLVMXor:
-    if (!get_constant(right, &constant) || constant != -1 || !integer(lifter, left, bits, &a))
+    if (!get_constant(right, &constant) || !is_subtraction(lifter, left, constant) ||
+        !integer(lifter, left, bits, &a))
       return false;
-    *poly = POLY(complement, nest, a);
+    *poly = POLY(subtract, nest, POLY(constant, nest, constant), a);
     return true;
   case LLVMAnd:
-    /* How LLVM writes a truncation and zero extension. */
-    if (!get_constant(right, &constant) || (constant != UINT32_MAX && constant != UINT16_MAX))
-      return false;
-    return exact_low_bits(lifter, left, constant == UINT32_MAX ? 32 : 16, false, poly);
+    return get_constant(right, &constant) && masked(lifter, left, constant, poly);
   default:
     return opcode && chosen(lifter, value, bits, result);
   }
@@ -240,8 +290,6 @@ static bool induction(Lifter *lifter, LLVMValueRef phi, LoopxLoopRef loop, unsig
       *result = binding->value;
       return bits <= binding->bits;
     }
-  Choices *choices = lifter->choices;
-  lifter->choices = NULL;
   Affine next;
   bool found = modular(lifter, incoming_from(phi, LoopxGetLoopPreheader(loop)), bits, result);
   Binding binding = {phi, *result, bits, lifter->bindings};
@@ -250,7 +298,6 @@ static bool induction(Lifter *lifter, LLVMValueRef phi, LoopxLoopRef loop, unsig
   lifter->bindings = &binding;
   found = found && modular(lifter, incoming_from(phi, LoopxGetLoopLatch(loop)), bits, &next);
   lifter->bindings = binding.outer;
-  lifter->choices = choices;
   if (!found || !same_base(next, *result))
     return false;
   for (; needs < lifter->needs.count; needs++)
@@ -277,11 +324,17 @@ static bool value_on_exit(Lifter *lifter, LoopxLoopRef loop, unsigned first_need
     return false;
   value->poly = POLY(substitute, nest, value->poly, iterator, counting.last);
   for (unsigned i = first_need; i < lifter->needs.count; i++)
-    lifter->needs.items[i].poly =
-        POLY(substitute, nest, lifter->needs.items[i].poly, iterator, counting.last);
+    lifter->needs.items[i] = need_at(nest, lifter->needs.items[i], iterator, counting.last);
   FOR_EACH (each, counting.at_exit)
     LIST_PUSH(lifter->arena, lifter->needs, each);
   return !poly_uses(value->row, iterator);
+}
+
+static unsigned count_live_edges(const Lifter *lifter, LLVMValueRef phi) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+    count += edge_may_run(lifter, LLVMGetIncomingBlock(phi, i), LLVMGetInstructionParent(phi));
+  return count;
 }
 
 static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result) {
@@ -290,7 +343,7 @@ static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result
   if (loop && LoopxGetLoopHeader(loop) == block)
     return induction(lifter, phi, loop, bits, result);
   Choices *choices = lifter->choices;
-  lifter->choices = NULL;
+  unsigned needs = lifter->needs.count;
   bool found = false, agree = true;
   for (unsigned i = 0; agree && i < LLVMCountIncoming(phi); i++) {
     LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
@@ -299,6 +352,8 @@ static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result
     unsigned first_need = lifter->needs.count;
     LoopxLoopRef left = loop_in_region(lifter, from);
     Affine value;
+    /* A case must not depend on the iterator of a loop that has been left. */
+    lifter->choices = left == loop && count_live_edges(lifter, phi) == 1 ? choices : NULL;
     agree = modular(lifter, LLVMGetIncomingValue(phi, i), bits, &value) &&
             (left == loop || value_on_exit(lifter, left, first_need, &value)) &&
             (!found || (same_base(value, *result) && value.row_load == result->row_load &&
@@ -307,25 +362,36 @@ static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result
     found = true;
   }
   lifter->choices = choices;
-  return found && agree;
+  if (agree)
+    return found;
+  lifter->needs.count = needs;
+  return chosen(lifter, phi, bits, result);
+}
+
+/* A load has one table, even where a select might give it another. */
+static const Expr *sole_table(Lifter *lifter, LLVMValueRef load, const Expr *table) {
+  if (!map_get(&lifter->table_of, load))
+    map_put(lifter->arena, &lifter->table_of, load, table);
+  return map_get(&lifter->table_of, load);
 }
 
 static bool row_pointer(Lifter *lifter, LLVMValueRef load, Affine *result) {
   Affine table;
   if (LLVMGetTypeKind(LLVMTypeOf(load)) != LLVMPointerTypeKind || !is_plain_access(load) ||
       map_get(lifter->varying, access_pointer(load)) ||
-      !modular(lifter, access_pointer(load), 64, &table) || table.row_load)
+      !modular(lifter, access_pointer(load), 64, &table) || table.row_load ||
+      table.base != sole_table(lifter, load, table.base))
     return false;
   *result = (Affine){.base = table.base, .row_load = load, .row = table.poly};
   return true;
 }
 
-static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
+static bool is_exhausted(const Lifter *lifter) { return lifter->work > lifter->work_limit; }
+
+static bool read_value(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
   Nest *nest = lifter->nest;
-  *result = (Affine){0};
   unsigned width = width_of(value), needs = lifter->needs.count;
-  if (++lifter->work > MAX_EVALUATION_STEPS || nest->algebra.failed || width < 8 ||
-      !is_liftable_type(LLVMTypeOf(value)))
+  if (nest->algebra.failed || width < 8 || !is_liftable_type(LLVMTypeOf(value)))
     return false;
   int64_t constant;
   if (get_constant(value, &constant)) {
@@ -342,7 +408,8 @@ static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *r
     return found && !nest->algebra.failed;
   }
   /* Looking inside relates `n - 1` to `n`. Narrow arithmetic is too likely to wrap. */
-  if (invariant->kind != EXPR_HOISTED && width >= 32 && lifter->outside_depth < MAX_OUTSIDE_DEPTH) {
+  if ((invariant->kind == EXPR_VALUE || invariant->kind == EXPR_INSTRUCTION) && width >= 32 &&
+      lifter->outside_depth < MAX_OUTSIDE_DEPTH) {
     lifter->outside_depth++;
     found = arithmetic(lifter, invariant->value, bits, result) && !nest->algebra.failed;
     lifter->outside_depth--;
@@ -358,6 +425,15 @@ static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *r
   else
     *result = (Affine){.base = hoisted && hoisted->known ? hoisted->known : invariant};
   return !nest->algebra.failed;
+}
+
+/* Running out fails the whole evaluation, so that a value never has two readings. */
+static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
+  *result = (Affine){0};
+  lifter->work += lifter->depth++ < MAX_DEPTH ? 1 : STEPS_PER_VALUE;
+  bool found = !is_exhausted(lifter) && read_value(lifter, value, bits, result);
+  lifter->depth--;
+  return found && !is_exhausted(lifter);
 }
 
 /* An overflow in the algebra only means that this value is no polynomial. */
@@ -384,26 +460,41 @@ bool evaluate_pointer_base(Lifter *lifter, LLVMValueRef gep, Affine *base, LLVMV
   return settle(lifter, element_pointer(lifter, gep, base, index, scale) && *index, failed);
 }
 
-bool evaluate_difference(Lifter *lifter, LLVMValueRef compare, Poly *difference) {
+/* Two pointers into one row, or to its two ends. */
+static bool difference_in_row(Lifter *lifter, Affine a, Affine b, Poly *difference) {
+  *difference = POLY(subtract, lifter->nest, a.poly, b.poly);
+  if (!a.row_load || !b.row_load || same_base(a, b))
+    return same_base(a, b);
+  const Hoisted *ahead = find_row_length(lifter, a.row_load, b.row_load, false);
+  const Hoisted *length = ahead ? ahead : find_row_length(lifter, b.row_load, a.row_load, false);
+  if (length)
+    *difference = POLY(add_scaled, lifter->nest, *difference,
+                       symbol_for(lifter, length->expr, false), ahead ? 1 : -1);
+  return length != NULL;
+}
+
+bool evaluate_difference(Lifter *lifter, LLVMValueRef left, LLVMValueRef right, Poly *difference) {
   Nest *nest = lifter->nest;
-  bool failed = nest->algebra.failed;
-  unsigned bits = width_of(LLVMGetOperand(compare, 0));
+  bool failed = nest->algebra.failed, preferred = lifter->prefer_unsigned;
+  unsigned bits = width_of(left);
   lifter->prefer_unsigned = true;
-  Poly a, b;
-  if (!integer(lifter, LLVMGetOperand(compare, 0), bits, &a) ||
-      !integer(lifter, LLVMGetOperand(compare, 1), bits, &b))
+  Affine a, b;
+  bool found = modular(lifter, left, bits, &a) && modular(lifter, right, bits, &b);
+  lifter->prefer_unsigned = preferred;
+  if (found && !a.row_load && !b.row_load)
+    *difference = POLY(subtract, nest, address_of(lifter, a), address_of(lifter, b));
+  else if (!found || !difference_in_row(lifter, a, b, difference))
     return settle(lifter, false, failed);
-  *difference = POLY(subtract, nest, a, b);
   int64_t constant = poly_factor(*difference, 0);
   if (bits == 64) {
-    LIST_PUSH(lifter->arena, lifter->needs, (Need){*difference, true});
+    need_no_wrap(lifter, *difference);
     return settle(lifter, true, failed);
   }
   /* A narrow counter that runs up to a constant, such as 200 in 8 bits. */
   int64_t size = INT64_C(1) << bits;
   if (bits < 32 && constant > 0 && poly_leading(*difference).monomial == 0 &&
-      poly_leading(*difference).coefficient > 0 && LLVMIsAConstantInt(LLVMGetOperand(compare, 1)) &&
-      poly_factor(b, 0) < -1)
+      poly_leading(*difference).coefficient > 0 && LLVMIsAConstantInt(right) &&
+      poly_factor(b.poly, 0) < -1)
     *difference = POLY(plus, nest, *difference, -size);
   need(lifter, POLY(plus, nest, *difference, size - 1));
   need(lifter, POLY(plus, nest, POLY(scale, nest, *difference, -1), size - 1));

@@ -139,16 +139,31 @@ static void find_extent(Sorter *sorter, Array *array) {
   }
 }
 
-/* errno is an int on its own: nothing larger can be it, nor a variable that this module defines. */
+/* A field, to judge by its offset or by the one beside it. */
+static bool is_part_of_object(Sorter *sorter, const Hoisted *load) {
+  bool found = is_readable(sorter->lifter, load->address, 2 * ERRNO_BYTES);
+  FOR_EACH (other, sorter->lifter->hoisted)
+    found |= other->scheduled && load->address.base && same_base(other->address, load->address) &&
+             poly_is_constant(other->address.poly) && poly_factor(other->address.poly, 0) > 0;
+  return found;
+}
+
+static bool is_other_variable(LLVMValueRef access) {
+  LLVMValueRef root = is_plain_access(access) ? pointer_root(access_pointer(access)) : NULL;
+  size_t length;
+  return LLVMIsAGlobalVariable(root) && !strstr(LLVMGetValueName2(root, &length), "errno");
+}
+
+/* errno is an int on its own: nothing larger can be it, nor a variable of another name. */
 static bool cannot_be_errno(Sorter *sorter, const Array *array) {
   Nest *nest = sorter->nest;
   Reference first = sorter->references[array->number].items[0];
-  LLVMValueRef root = is_plain_access(first.access->value)
-                          ? pointer_root(access_pointer(first.access->value))
-                          : NULL;
-  if (array->kind != ARRAY_ROWS &&
-      (size_of(nest, first.access->type) > ERRNO_BYTES ||
-       (LLVMIsAGlobalVariable(root) && !LLVMIsDeclaration(root) && !LLVMIsThreadLocal(root))))
+  const Hoisted *hoisted = sorter->hoisted[array->number];
+  bool is_larger = true;
+  FOR_EACH (reference, sorter->references[array->number])
+    is_larger &= size_of(nest, reference.access->type) > ERRNO_BYTES;
+  if (is_larger || is_other_variable(first.access->value) ||
+      (hoisted && is_part_of_object(sorter, hoisted)))
     return true;
   if (!first.node || array->kind == ARRAY_OPAQUE)
     return false;
@@ -211,36 +226,16 @@ static void relate(Sorter *sorter, Array *a, Array *b) {
   LIST_PUSH(nest->arena, nest->disjoint, (ArrayPair){a, b});
 }
 
-/* The guard reads a table of row pointers, so it must stay fixed and be known to be readable. */
-static bool find_table(Sorter *sorter, Array *rows, LLVMValueRef load) {
-  Nest *nest = sorter->nest;
-  const Node *statement = map_get(&sorter->lifter->statement_of, load);
-  const Array *table = statement ? statement->value->array : NULL;
-  if (!table || table->kind != ARRAY_FLAT || table->written || table->may_overlap || table->twin)
-    return false;
-  if (!sorter->checked[rows->number])
-    return true;
-  Poly offset = offset_of(statement->value), low, high;
-  if (!attained_bound_over(nest, statement, offset, LEAST, &low) ||
-      !attained_bound_over(nest, statement, offset, GREATEST, &high))
-    return false;
-  assume_no_wrap(nest, statement, offset);
-  Poly moving =
-      POLY(subtract, nest, offset, rows->table.lows.count ? rows->table.lows.items[0] : low);
-  rows->table_stride = greatest_common_divisor(rows->table_stride, poly_content(moving));
-  poly_list_merge(&nest->algebra, &rows->table.lows, low, LEAST);
-  poly_list_merge(&nest->algebra, &rows->table.highs, POLY(plus, nest, high, 1), GREATEST);
-  return true;
-}
-
 static void rule_out_unsafe(Sorter *sorter, Array *array) {
   Lifter *lifter = sorter->lifter;
   if (sorter->hoisted[array->number] && array->may_overlap)
-    FOR_EACH (load, sorter->hoisted[array->number]->instructions)
-      rule_out(lifter, load);
+    rule_out_hoisted(lifter, sorter->hoisted[array->number]);
+  ValueList loads = {0};
   FOR_EACH (load, lifter->row_loads)
-    if (map_get(&lifter->rows_of, load) == sorter->origins[array->number] &&
-        !find_table(sorter, array, load))
+    if (map_get(&lifter->rows_of, load) == sorter->origins[array->number])
+      LIST_PUSH(lifter->arena, loads, load);
+  if (loads.count && !find_table(lifter, loads, array, sorter->checked[array->number]))
+    FOR_EACH (load, loads)
       rule_out(lifter, access_pointer(load));
 }
 
@@ -280,6 +275,7 @@ bool resolve_arrays(Lifter *lifter) {
                    "the guard is past the limit of %d overlap checks", MAX_OVERLAP_CHECKS);
   FOR_EACH (array, nest->arrays)
     rule_out_unsafe(sorter, array);
+  require_equal_rows(lifter);
   FOR_EACH (array, nest->arrays)
     if ((array->kind == ARRAY_FLAT || array->kind == ARRAY_ROWS) &&
         (array->twin ? array->twin == array : array->written))

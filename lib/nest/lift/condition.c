@@ -21,63 +21,132 @@ static bool split_junction(LLVMValueRef value, bool truth, LLVMValueRef *a, LLVM
 }
 
 /* low + gap <= high */
-static bool evaluate_order(Lifter *lifter, LLVMValueRef low, LLVMValueRef high, int gap,
-                           bool is_signed, PolyList *constraints) {
-  if (constraints->count >= MAX_CONSTRAINTS)
-    return false;
-  if (is_intrinsic(high, is_signed ? "llvm.smin" : "llvm.umin") && !invariant_of(lifter, high))
-    return evaluate_order(lifter, low, LLVMGetOperand(high, 0), gap, is_signed, constraints) &&
-           evaluate_order(lifter, low, LLVMGetOperand(high, 1), gap, is_signed, constraints);
-  Poly a, b;
-  if (!evaluate_exactly(lifter, low, is_signed, &a) ||
-      !evaluate_exactly(lifter, high, is_signed, &b))
-    return false;
-  Poly constraint = POLY(plus, lifter->nest, POLY(subtract, lifter->nest, b, a), -gap);
-  LIST_PUSH(lifter->arena, *constraints, constraint);
-  return poly_is_affine(constraint);
-}
+typedef struct {
+  LLVMValueRef low, high;
+  int gap;
+  bool is_signed;
+} Order;
 
-static bool evaluate_equality(Lifter *lifter, LLVMValueRef compare, bool equal, const Node *where,
-                              PolyList *constraints) {
-  Nest *nest = lifter->nest;
-  Poly difference;
-  if (!evaluate_difference(lifter, compare, &difference) || !poly_is_affine(difference))
+static bool evaluate_slack(Lifter *lifter, const void *subject, Affine *slack) {
+  const Order *order = subject;
+  Poly low, high = {0};
+  Affine pointer;
+  if (!integer_bits(LLVMTypeOf(order->low)) && evaluate(lifter, order->low, &pointer) &&
+      pointer.row_load) {
+    if (!evaluate_difference(lifter, order->low, order->high, &low))
+      return false;
+  } else if (!evaluate_exactly(lifter, order->low, order->is_signed, &low) ||
+             !evaluate_exactly(lifter, order->high, order->is_signed, &high)) {
     return false;
-  Poly negated = POLY(scale, nest, difference, -1);
-  if (equal) {
-    LIST_PUSH(lifter->arena, *constraints, difference);
-    LIST_PUSH(lifter->arena, *constraints, negated);
-    return true;
   }
-  /* "Differs" is linear only where one of the two sides cannot occur. */
-  if (!where || !(is_implied(nest, where, difference) || is_implied(nest, where, negated)))
-    return false;
-  LIST_PUSH(lifter->arena, *constraints,
-            POLY(plus, nest, is_implied(nest, where, difference) ? difference : negated, -1));
+  slack->poly = POLY(plus, lifter->nest, POLY(subtract, lifter->nest, high, low), -order->gap);
   return true;
 }
 
-bool evaluate_condition(Lifter *lifter, LLVMValueRef condition, bool truth, const Node *where,
-                        PolyList *constraints) {
-  LLVMValueRef a, b;
-  if (constraints->count >= MAX_CONSTRAINTS)
+/* Within a case, a minimum is one of its operands already. */
+static bool evaluate_order(Lifter *lifter, Order order, Reading *reading) {
+  Affine slack;
+  if (!lifter->choices)
+    return evaluate_minimum(lifter, evaluate_slack, &order, &reading->constraints);
+  if (!evaluate_slack(lifter, &order, &slack))
     return false;
-  if (split_junction(condition, truth, &a, &b))
-    return evaluate_condition(lifter, a, truth, where, constraints) &&
-           evaluate_condition(lifter, b, truth, where, constraints);
-  if (opcode_of(condition) != LLVMICmp)
+  LIST_PUSH(lifter->arena, reading->constraints, slack.poly);
+  return true;
+}
+
+static bool may_be_negative(Lifter *lifter, LLVMValueRef value, const Node *where) {
+  unsigned needs = lifter->needs.count;
+  Affine affine;
+  bool subtracts = false;
+  if (integer_bits(LLVMTypeOf(value)) >= 32 && evaluate(lifter, value, &affine) &&
+      !poly_is_invariant(affine.poly))
+    FOR_EACH (term, affine.poly)
+      subtracts |= term.coefficient < 0;
+  lifter->needs.count = needs;
+  return subtracts && !is_implied(lifter->nest, where, affine.poly);
+}
+
+/* LLVM joins `0 <= x && x < n` into one unsigned test, in which x is meant to wrap. */
+static bool evaluate_unsigned_order(Lifter *lifter, Order order, Reading *reading) {
+  if (!reading->where || reading->must_hold)
+    return evaluate_order(lifter, order, reading);
+  if (may_be_negative(lifter, order.high, reading->where))
     return false;
-  LLVMIntPredicate predicate = LLVMGetICmpPredicate(condition);
+  if (!may_be_negative(lifter, order.low, reading->where))
+    return evaluate_order(lifter, order, reading);
+  Poly limit;
+  if (!evaluate_exactly(lifter, order.high, true, &limit))
+    return false;
+  need(lifter, limit);
+  Order sign = {LLVMConstNull(LLVMTypeOf(order.low)), order.low, 0, true};
+  order.is_signed = true;
+  return evaluate_order(lifter, sign, reading) && evaluate_order(lifter, order, reading);
+}
+
+/* Turned so that it falls along its innermost iterator. */
+static bool evaluate_gap(Lifter *lifter, const void *subject, Affine *gap) {
+  LLVMValueRef compare = (LLVMValueRef)subject;
+  Nest *nest = lifter->nest;
+  if (!evaluate_difference(lifter, LLVMGetOperand(compare, 0), LLVMGetOperand(compare, 1),
+                           &gap->poly))
+    return false;
+  Iterator last = gap->poly.count ? gap->poly.items[gap->poly.count - 1].iterator : 0;
+  if (poly_leading(POLY(coefficient, nest, gap->poly, last)).coefficient > 0)
+    gap->poly = POLY(scale, nest, gap->poly, -1);
+  return true;
+}
+
+static bool evaluate_equality(Lifter *lifter, LLVMValueRef compare, bool equal, Reading *reading) {
+  Nest *nest = lifter->nest;
+  Affine gap;
+  if (!evaluate_gap(lifter, compare, &gap))
+    return false;
+  Poly negated = POLY(scale, nest, gap.poly, -1);
+  if (equal) {
+    LIST_PUSH(lifter->arena, reading->constraints, gap.poly);
+    LIST_PUSH(lifter->arena, reading->constraints, negated);
+    return true;
+  }
+  /* "Differs" is linear only where one of the two sides cannot occur. */
+  bool below = reading->where && is_implied(nest, reading->where, negated);
+  LIST_PUSH(lifter->arena, reading->constraints, POLY(plus, nest, below ? negated : gap.poly, -1));
+  return below || reading->must_hold ||
+         (reading->where && is_implied(nest, reading->where, gap.poly));
+}
+
+static bool evaluate_comparison(Lifter *lifter, LLVMValueRef compare, bool truth,
+                                Reading *reading) {
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
   predicate = truth ? predicate : inverse_predicate(predicate);
   if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
-    return evaluate_equality(lifter, condition, predicate == LLVMIntEQ, where, constraints);
+    return evaluate_equality(lifter, compare, predicate == LLVMIntEQ, reading);
   bool greater = predicate == LLVMIntSGT || predicate == LLVMIntSGE || predicate == LLVMIntUGT ||
                  predicate == LLVMIntUGE;
   predicate = greater ? swapped_predicate(predicate) : predicate;
-  return evaluate_order(lifter, LLVMGetOperand(condition, greater),
-                        LLVMGetOperand(condition, !greater),
-                        predicate == LLVMIntSLT || predicate == LLVMIntULT,
-                        is_signed_predicate(predicate), constraints);
+  Order order = {LLVMGetOperand(compare, greater), LLVMGetOperand(compare, !greater),
+                 predicate == LLVMIntSLT || predicate == LLVMIntULT,
+                 is_signed_predicate(predicate)};
+  return order.is_signed ? evaluate_order(lifter, order, reading)
+                         : evaluate_unsigned_order(lifter, order, reading);
+}
+
+bool evaluate_condition(Lifter *lifter, LLVMValueRef condition, bool truth, Reading *reading) {
+  LLVMValueRef parts[MAX_CONSTRAINTS] = {condition}, a, b;
+  for (unsigned i = 0, count = 1; i < count;) {
+    if (count < MAX_CONSTRAINTS && split_junction(parts[i], truth, &a, &b)) {
+      parts[i] = a;
+      parts[count++] = b;
+    } else if (is_sole_freeze(parts[i])) {
+      parts[i] = LLVMGetOperand(parts[i], 0);
+    } else if (opcode_of(parts[i]) != LLVMICmp ||
+               !evaluate_comparison(lifter, parts[i++], truth, reading)) {
+      return false;
+    }
+  }
+  FOR_EACH (constraint, reading->constraints)
+    if (reading->where && !reading->must_hold && !poly_is_affine(constraint))
+      return false;
+  return true;
 }
 
 /* Loops at one depth share an iterator, so that neighbours' subscripts can be compared. */
@@ -134,7 +203,7 @@ static Poly quotient_symbol(Lifter *lifter, Poly dividend, Poly divisor) {
   if (poly_is_constant(dividend) && poly_is_constant(divisor))
     return POLY(constant, nest, floor_divide(poly_factor(dividend, 0), poly_factor(divisor, 0)));
   FOR_EACH (symbol, nest->symbols)
-    if (symbol.value->kind == EXPR_OPERATION &&
+    if (symbol.value->kind == EXPR_OPERATION && symbol.value->opcode == LLVMUDiv &&
         poly_equal(symbol.value->operands.items[0]->poly, dividend) &&
         poly_equal(symbol.value->operands.items[1]->operands.items[0]->poly, divisor))
       return POLY(symbol, nest, (Symbol)(symbol_index + 1));
@@ -155,18 +224,19 @@ static bool unit_limit(Lifter *lifter, Counting *counting, Poly room, Poly strid
   Poly remainder;
   *limit = POLY(divide, nest, room, stride, &remainder);
   if (!poly_is_constant(stride))
-    LIST_PUSH(lifter->arena, counting->at_entry, (Need){POLY(plus, nest, stride, -1), false});
+    LIST_PUSH(lifter->arena, counting->at_entry, (Need){.poly = POLY(plus, nest, stride, -1)});
   if (remainder.count == 0)
-    return poly_is_affine(*limit);
+    return true;
   if (!poly_is_constant(stride) || !poly_is_constant(remainder)) {
     if (!poly_is_invariant(room))
       return false;
     /* Adding one stride keeps the dividend positive for a loop that ends at its first test. */
     *limit = POLY(plus, nest, quotient_symbol(lifter, POLY(add, nest, room, stride), stride), -1);
-    LIST_PUSH(lifter->arena, counting->at_entry, (Need){POLY(add, nest, room, stride), false});
+    LIST_PUSH(lifter->arena, counting->at_entry, (Need){.poly = POLY(add, nest, room, stride)});
     remainder = POLY(subtract, nest, room, POLY(multiply, nest, *limit, stride));
     if (is_equality)
-      LIST_PUSH(lifter->arena, counting->at_entry, (Need){POLY(scale, nest, remainder, -1), false});
+      LIST_PUSH(lifter->arena, counting->at_entry,
+                (Need){.poly = POLY(scale, nest, remainder, -1)});
     return true;
   }
   *limit =
@@ -177,13 +247,9 @@ static bool unit_limit(Lifter *lifter, Counting *counting, Poly room, Poly strid
 static bool add_limit(Lifter *lifter, Counting *counting, Poly test, bool is_equality) {
   Nest *nest = lifter->nest;
   Poly stride = POLY(scale, nest, POLY(coefficient, nest, test, counting->iterator), -1);
-  if (is_equality && poly_leading(stride).coefficient < 0) {
-    test = POLY(scale, nest, test, -1);
-    stride = POLY(scale, nest, stride, -1);
-  }
   Poly limit, room = POLY(substitute, nest, test, counting->iterator, (Poly){0});
   if (poly_leading(stride).coefficient <= 0 ||
-      !unit_limit(lifter, counting, room, stride, is_equality, &limit))
+      !unit_limit(lifter, counting, room, stride, is_equality, &limit) || !poly_is_affine(limit))
     return false;
   /* `last` is the first iteration whose test fails. */
   counting->last = POLY(plus, nest, limit, !is_equality);
@@ -192,28 +258,22 @@ static bool add_limit(Lifter *lifter, Counting *counting, Poly test, bool is_equ
   LIST_PUSH(lifter->arena, counting->bounds, POLY(plus, nest, bound, -counting->top_tested));
   /* A test at the bottom runs the body once whatever it says. */
   NeedList *when = is_equality || !counting->top_tested ? &counting->at_entry : &counting->at_exit;
-  LIST_PUSH(lifter->arena, *when, (Need){counting->last, false});
+  LIST_PUSH(lifter->arena, *when, (Need){.poly = counting->last});
   return true;
 }
 
 static bool read_exit_test(Lifter *lifter, Counting *counting) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(counting->exiting);
-  LLVMValueRef condition = LLVMGetCondition(branch), a, b;
+  LLVMValueRef condition = LLVMGetCondition(branch);
   bool stay = LLVMGetSuccessor(branch, 1) == counting->exit;
-  Poly difference;
-  if (opcode_of(condition) == LLVMICmp &&
-      LLVMGetICmpPredicate(condition) == (stay ? LLVMIntNE : LLVMIntEQ))
-    return evaluate_difference(lifter, condition, &difference) &&
-           add_limit(lifter, counting, difference, true);
-  /* A step that is no constant makes the test nonlinear, which is fine for a single one. */
-  PolyList tests = {0};
-  if (!evaluate_condition(lifter, condition, stay, NULL, &tests) &&
-      (tests.count != 1 || poly_is_affine(tests.items[0]) ||
-       split_junction(condition, stay, &a, &b) || intrinsic_of(LLVMGetOperand(condition, 0)) ||
-       intrinsic_of(LLVMGetOperand(condition, 1))))
+  bool is_equality = opcode_of(condition) == LLVMICmp &&
+                     LLVMGetICmpPredicate(condition) == (stay ? LLVMIntNE : LLVMIntEQ);
+  Reading tests = {0};
+  if (is_equality ? !evaluate_minimum(lifter, evaluate_gap, condition, &tests.constraints)
+                  : !evaluate_condition(lifter, condition, stay, &tests))
     return false;
-  FOR_EACH (test, tests)
-    if (!add_limit(lifter, counting, test, false))
+  FOR_EACH (test, tests.constraints)
+    if (!add_limit(lifter, counting, test, is_equality))
       return false;
   return true;
 }

@@ -132,11 +132,12 @@ static Literal *new_literals(Lifter *lifter, const Place *place, Expr *condition
     Literal *literal = &pair[truth];
     literal->opposite = &pair[!truth];
     literal->condition = truth ? condition : expr_not(lifter->nest, condition);
+    Reading reading = {.where = &place->node};
     begin_evaluation(lifter);
-    literal->is_linear =
-        test && !condition->invariant &&
-        evaluate_condition(lifter, test, truth, &place->node, &literal->constraints) &&
-        commit_needs(lifter, lifter->needs, &place->node);
+    literal->is_linear = test && !condition->invariant &&
+                         evaluate_condition(lifter, test, truth, &reading) &&
+                         commit_needs(lifter, lifter->needs, &place->node);
+    literal->constraints = reading.constraints;
     literal->follows_store = test && map_get(&lifter->after_store, test);
     if (literal->is_linear)
       add_at_first_trip(lifter->nest, &literal->first_trip, literal->constraints, lifter->needs);
@@ -173,15 +174,17 @@ static bool lift_switch(Body *body, const Place *place, LLVMValueRef branch, Pat
 /* A failed assertion or bounds check: the guard makes sure that there is none. */
 static bool assume_no_failure(Lifter *lifter, const Place *place, LLVMValueRef condition,
                               bool truth) {
-  PolyList constraints = {0};
+  Reading reading = {.where = &place->node, .must_hold = true};
   begin_evaluation(lifter);
-  bool linear = evaluate_condition(lifter, condition, truth, &place->node, &constraints);
-  FOR_EACH (constraint, constraints)
+  bool linear = evaluate_condition(lifter, condition, truth, &reading);
+  FOR_EACH (constraint, reading.constraints)
     need(lifter, constraint);
-  lifter->may_not_reach = true;
-  return (linear && commit_needs(lifter, lifter->needs, &place->node)) ||
-         refuse(lifter, "check before the loop, or build with NDEBUG",
-                "it has a check that depends on the data and ends the program");
+  if (!linear || !commit_needs(lifter, lifter->needs, &place->node))
+    return refuse(lifter, "check before the loop, or build with NDEBUG",
+                  "it has a check that depends on the data, and throws or ends the program");
+  lifter->assumed_for_checks = lifter->nest->assumptions.count;
+  lifter->may_not_reach |= map_get(&lifter->after_store, condition) != NULL;
+  return true;
 }
 
 static bool lift_branch(Body *body, const Place *place, LLVMBasicBlockRef block, Paths paths) {
@@ -199,8 +202,7 @@ static bool lift_branch(Body *body, const Place *place, LLVMBasicBlockRef block,
     if (map_get(&lifter->assumed, branch)) {
       taken = map_get(&lifter->assumed, branch);
       Expr *condition = expr_of(lifter, test);
-      LIST_PUSH(nest->arena, nest->steps,
-                (GuardStep){taken == if_true ? condition : expr_not(nest, condition), NULL});
+      schedule_condition(lifter, taken == if_true ? condition : expr_not(nest, condition));
       lifter->may_not_reach |= map_get(&lifter->after_store, test) != NULL;
     } else if (!body->loop) {
       return refuse(lifter, NULL, "the next loop runs only under a condition");
@@ -331,8 +333,7 @@ static bool lift_body(Body *body, BlockList blocks) {
 static NeedList needs_at(Nest *nest, NeedList needs, Iterator iterator, Poly value) {
   NeedList moved = {0};
   FOR_EACH (each, needs)
-    LIST_PUSH(nest->arena, moved,
-              (Need){POLY(substitute, nest, each.poly, iterator, value), each.only_no_wrap});
+    LIST_PUSH(nest->arena, moved, need_at(nest, each, iterator, value));
   return moved;
 }
 
@@ -413,10 +414,13 @@ static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Cou
     return refuse(
         lifter, NULL,
         arena_format(nest->arena, "the nest is past the limit of %d loops deep", MAX_NEST_DEPTH));
-  if (is_done(loop) || !LoopxIsLoopSimplified(loop))
+  if (!LoopxIsLoopSimplified(loop))
+    return refuse(lifter, NULL, "its control flow is irregular");
+  if (is_done(loop))
     return refuse(lifter, NULL, "a loop in it has been optimised on its own");
   if (!find_main_exit(lifter, loop, counting))
-    return refuse(lifter, NULL, "it has an early exit");
+    return refuse(lifter, NULL,
+                  counting->top_tested ? "a loop is left from its middle" : "it has an early exit");
   begin_evaluation(lifter);
   Node *node = copy_header(nest, &place->node);
   node->iterator = counting->iterator;
@@ -424,7 +428,10 @@ static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Cou
   node->source = loop;
   node->location = LoopxGetLoopLocation(loop);
   if (!count_loop(lifter, loop, counting) || !add_bounds(lifter, place, node, counting))
-    return refuse(lifter, NULL, "its trip count is not known when it starts");
+    return refuse(lifter, NULL,
+                  counting->iterator == 1
+                      ? "its trip count is not known when it starts"
+                      : "the trip count of a loop in it is not linear in the outer counters");
   LLVMBasicBlockRef header = LoopxGetLoopHeader(loop);
   if (!phis_are_liftable(lifter, header))
     return false;
@@ -433,7 +440,8 @@ static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Cou
   body.place.first_trip = LIST_COPY(nest->arena, place->first_trip);
   Map carriers = {0};
   FOR_EACH_PHI (phi, header) {
-    if (is_settled(lifter, phi))
+    if (is_settled(lifter, phi) ||
+        (!counting->top_tested && lift_as_load(lifter, &body.place, loop, phi)))
       continue;
     Expr *carrier = new_temporary(nest, place->node.parent, LLVMTypeOf(phi));
     map_put(nest->arena, &carriers, phi, carrier);

@@ -33,23 +33,34 @@ void rule_out(Lifter *lifter, LLVMValueRef instruction) {
   lifter->retry = true;
 }
 
-/* An address without assumptions, found without disturbing the evaluation in progress. */
-static Affine plain_address(Lifter *lifter, LLVMValueRef load) {
+Affine plain_address(Lifter *lifter, LLVMValueRef load) {
   NeedList needs = lifter->needs;
   Choices *choices = lifter->choices;
+  Binding *bindings = lifter->bindings;
   lifter->needs = (NeedList){0};
   lifter->choices = NULL;
+  lifter->bindings = NULL;
   Affine address;
   if (!evaluate(lifter, access_pointer(load), &address) || lifter->needs.count)
     address = (Affine){.base = invariant_of(lifter, access_pointer(load))};
   lifter->needs = needs;
   lifter->choices = choices;
+  lifter->bindings = bindings;
   return address;
 }
 
 static bool loads_from(const Hoisted *hoisted, Affine address, LLVMTypeRef type) {
-  return address.base && hoisted->expr->type == type && same_base(hoisted->address, address) &&
-         poly_equal(hoisted->address.poly, address.poly);
+  return address.base && !hoisted->distance && hoisted->expr->type == type &&
+         same_base(hoisted->address, address) && poly_equal(hoisted->address.poly, address.poly);
+}
+
+Expr *expr_hoisted(Lifter *lifter, Hoisted *owner, LLVMValueRef instruction, ExprList operands) {
+  Expr *expr = expr_instruction(lifter->nest, instruction, operands);
+  expr->kind = EXPR_HOISTED;
+  expr->invariant = true;
+  expr->may_trap = false;
+  map_put(lifter->arena, &lifter->hoisted_of, expr, owner);
+  return expr;
 }
 
 static Expr *hoist(Lifter *lifter, LLVMValueRef instruction, ExprList operands) {
@@ -63,16 +74,31 @@ static Expr *hoist(Lifter *lifter, LLVMValueRef instruction, ExprList operands) 
   if (!found) {
     found = NEW(lifter->arena, Hoisted);
     found->address = address;
-    found->expr = expr_instruction(lifter->nest, instruction, operands);
-    found->expr->kind = EXPR_HOISTED;
-    found->expr->invariant = true;
-    found->expr->may_trap = false;
+    found->expr = expr_hoisted(lifter, found, instruction, operands);
     LIST_PUSH(lifter->arena, lifter->hoisted, found);
-    map_put(lifter->arena, &lifter->hoisted_of, found->expr, found);
   }
   LIST_PUSH(lifter->arena, found->instructions, instruction);
   map_put(lifter->arena, &lifter->hoisted_of, instruction, found);
   return found->expr;
+}
+
+/* Where a test has just found `n == 0`, LLVM writes 0 for n. */
+static LLVMValueRef incoming_variable(Lifter *lifter, LLVMValueRef phi, unsigned index) {
+  LLVMValueRef value = LLVMGetIncomingValue(phi, index);
+  LLVMBasicBlockRef to = LLVMGetInstructionParent(phi);
+  LLVMBasicBlockRef fork =
+      LLVMIsAConstantInt(value) ? find_fork(lifter, LLVMGetIncomingBlock(phi, index), &to) : NULL;
+  LLVMValueRef branch =
+      fork && map_get(&lifter->in_region, fork) ? LLVMGetBasicBlockTerminator(fork) : NULL;
+  if (!branch || opcode_of(branch) != LLVMBr || !LLVMIsConditional(branch) ||
+      LLVMGetSuccessor(branch, 0) == LLVMGetSuccessor(branch, 1))
+    return value;
+  LLVMValueRef test = LLVMGetCondition(branch);
+  LLVMIntPredicate equal = LLVMGetSuccessor(branch, 0) == to ? LLVMIntEQ : LLVMIntNE;
+  return opcode_of(test) == LLVMICmp && LLVMGetICmpPredicate(test) == equal &&
+                 LLVMGetOperand(test, 1) == value
+             ? LLVMGetOperand(test, 0)
+             : value;
 }
 
 static bool collect_web(Lifter *lifter, LLVMValueRef value, ValueList *web) {
@@ -84,7 +110,8 @@ static bool collect_web(Lifter *lifter, LLVMValueRef value, ValueList *web) {
     return true;
   for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
     if (edge_may_run(lifter, LLVMGetIncomingBlock(value, i), LLVMGetInstructionParent(value)) &&
-        (web->count > MAX_PHI_WEB || !collect_web(lifter, LLVMGetIncomingValue(value, i), web)))
+        (web->count > MAX_PHI_WEB ||
+         !collect_web(lifter, incoming_variable(lifter, value, i), web)))
       return false;
   return true;
 }
@@ -123,21 +150,21 @@ static Expr *find_invariant(Lifter *lifter, LLVMValueRef value) {
   if (LLVMIsAPHINode(value))
     return invariant_phi(lifter, value);
   bool is_load = LLVMIsALoadInst(value) && is_plain_access(value);
-  if (!is_load && (LoopxMayReadMemory(value) || LoopxMayWriteMemory(value) ||
-                   !LoopxAlwaysContinues(value) || opcode_of(value) == LLVMFreeze ||
-                   (LLVMIsACallInst(value) && !LLVMIsAFunction(LLVMGetCalledValue(value)))))
+  if (!is_load &&
+      (LoopxMayReadMemory(value) || LoopxMayWriteMemory(value) || !LoopxAlwaysContinues(value) ||
+       (LLVMIsACallInst(value) && !LLVMIsAFunction(LLVMGetCalledValue(value)))))
     return NULL;
   ExprList operands = {0};
   for (unsigned i = 0; i < count_inputs(value); i++) {
     Expr *operand = invariant_of(lifter, LLVMGetOperand(value, i));
     if (!operand)
-      return NULL;
+      return row_length_of(lifter, value);
     LIST_PUSH(lifter->arena, operands, operand);
   }
   if (is_load)
     return is_written_element(lifter, value) ? NULL : hoist(lifter, value, operands);
   Expr *expr = expr_instruction(lifter->nest, value, operands);
-  return expr->may_trap ? hoist(lifter, value, operands) : expr;
+  return expr->may_trap || expr->opcode == LLVMFreeze ? hoist(lifter, value, operands) : expr;
 }
 
 Expr *invariant_of(Lifter *lifter, LLVMValueRef value) {

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   Poly poly;
   bool only_no_wrap; /* Otherwise `poly >= 0`. */
+  PolyList when;     /* It matters only where these hold. */
 } Need;
 
 typedef LIST(Need) NeedList;
@@ -31,13 +32,15 @@ typedef struct {
   Poly last; /* The iterator when the exit is taken. */
 } Counting;
 
-/* A load or division that is assumed to give one value throughout. */
+/* A load, division or row length that is assumed to give one value throughout. */
 typedef struct {
   Expr *expr;
   Affine address;
   ValueList instructions;
   Expr *known; /* The same value, as loaded before the nest. */
-  bool scheduled;
+  bool reached, scheduled;
+  int64_t distance; /* Not 0 for a row length, which is a difference of these loads. */
+  ValueList ends, begins;
 } Hoisted;
 
 typedef struct Binding {
@@ -47,12 +50,10 @@ typedef struct Binding {
   struct Binding *outer;
 } Binding;
 
-/* The outcome chosen for each minimum, maximum or select met in one address. */
-enum { MAX_CHOICES = 4 };
+/* The cases of one value, while they are being found. */
 typedef struct {
-  unsigned outcomes, count;
-  LLVMValueRef values[MAX_CHOICES];
-  PolyList constraints;
+  Node node; /* Where the present one applies. */
+  NodeList waiting;
 } Choices;
 
 typedef struct {
@@ -64,6 +65,7 @@ typedef struct {
   Map assumed; /* A branch, to the successor that it is assumed to take. */
   ValueList writers;
   Map *varying; /* Candidates for hoisting that an earlier attempt ruled out. */
+  bool equal_rows, has_row_lengths;
   bool retry;
 
   Map invariants, exprs, hoisted_of;
@@ -72,14 +74,16 @@ typedef struct {
   NeedList needs;
   Binding *bindings;
   Choices *choices;
-  unsigned work, outside_depth;
+  unsigned work, work_limit, depth, outside_depth;
   bool prefer_unsigned;
 
   /* Where the walk has come to. */
   unsigned statements, writers_passed;
   Map after_store;    /* Values that an earlier store may have changed, were an assumption false. */
   bool may_not_reach; /* So what follows may not run. */
-  Map statement_of, rows_of;
+  unsigned assumed_for_checks; /* So many assumptions ensure that no check so far fails. */
+  PolyList required;           /* By the guard's steps so far. */
+  Map statements_of, table_of, rows_of;
   ValueList row_loads;
   ArrayList provisional;
   Array *errno_array;
@@ -93,6 +97,10 @@ bool edge_may_run(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRe
 bool is_in_region(const Lifter *lifter, LLVMValueRef value);
 bool ends_program(LLVMBasicBlockRef block);
 
+/* The block whose branch alone decides whether the edge is taken, or null. `to` becomes the
+   successor that leads there. */
+LLVMBasicBlockRef find_fork(Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef *to);
+
 /* The loop that the block is directly in, or null if it lies between the outermost loops. */
 LoopxLoopRef loop_in_region(const Lifter *lifter, LLVMBasicBlockRef block);
 bool is_liftable_type(LLVMTypeRef type);
@@ -102,21 +110,56 @@ Expr *invariant_of(Lifter *lifter, LLVMValueRef value);
 Poly symbol_for(Lifter *lifter, Expr *invariant, bool is_unsigned);
 LLVMValueRef pointer_root(LLVMValueRef pointer);
 void rule_out(Lifter *lifter, LLVMValueRef instruction);
+void rule_out_hoisted(Lifter *lifter, const Hoisted *hoisted);
+Expr *expr_hoisted(Lifter *lifter, Hoisted *owner, LLVMValueRef instruction, ExprList operands);
+
+/* An address without assumptions, found without disturbing the evaluation in progress. */
+Affine plain_address(Lifter *lifter, LLVMValueRef load);
 
 /* affine.c. Each appends to `needs`, also when it fails; begin_evaluation empties them. */
 void begin_evaluation(Lifter *lifter);
 bool evaluate(Lifter *lifter, LLVMValueRef value, Affine *result);
 bool evaluate_exactly(Lifter *lifter, LLVMValueRef value, bool is_signed, Poly *result);
-bool evaluate_difference(Lifter *lifter, LLVMValueRef compare, Poly *difference);
+bool evaluate_difference(Lifter *lifter, LLVMValueRef left, LLVMValueRef right, Poly *difference);
 bool evaluate_pointer_base(Lifter *lifter, LLVMValueRef gep, Affine *base, LLVMValueRef *index,
                            int64_t *scale);
+
+/* A freeze with one use, which may therefore read it as its operand. */
+bool is_sole_freeze(LLVMValueRef value);
 bool same_base(Affine a, Affine b);
 void need(Lifter *lifter, Poly constraint);
+void need_no_wrap(Lifter *lifter, Poly poly);
+Need need_at(Nest *nest, Need original, Iterator iterator, Poly value);
 bool commit_needs(Lifter *lifter, NeedList needs, const Node *where);
 
-/* condition.c. A conjunction that holds exactly when the condition has that truth. */
-bool evaluate_condition(Lifter *lifter, LLVMValueRef condition, bool truth, const Node *where,
-                        PolyList *constraints);
+/* choice.c */
+typedef struct {
+  PolyList constraints;
+  Affine value;
+} Case;
+
+typedef LIST(Case) CaseList;
+typedef bool (*Evaluator)(Lifter *lifter, const void *subject, Affine *result);
+
+/* Exactly one case applies at each point of `where`, which may be null. None if it fails. */
+CaseList find_cases(Lifter *lifter, const Node *where, Evaluator evaluator, const void *subject);
+
+/* Appends polynomials of which the subject is always the least. */
+bool evaluate_minimum(Lifter *lifter, Evaluator evaluator, const void *subject, PolyList *terms);
+
+/* In the present case: the operand that a select or phi gives, or null; an operation's result. */
+LLVMValueRef choose_operand(Lifter *lifter, LLVMValueRef value);
+bool choose_result(Lifter *lifter, LLVMValueRef value, Poly *result);
+
+/* condition.c */
+typedef struct {
+  const Node *where; /* Null for a loop's own test. */
+  bool must_hold;    /* The constraints are for the guard, so they need only be sufficient. */
+  PolyList constraints;
+} Reading;
+
+/* Appends a conjunction that holds exactly when the condition has that truth. */
+bool evaluate_condition(Lifter *lifter, LLVMValueRef condition, bool truth, Reading *reading);
 bool find_main_exit(Lifter *lifter, LoopxLoopRef loop, Counting *counting);
 bool count_loop(Lifter *lifter, LoopxLoopRef loop, Counting *counting);
 Iterator iterator_of(const Lifter *lifter, LoopxLoopRef loop);
@@ -137,6 +180,23 @@ Node *add_statement(Lifter *lifter, const Place *place, Expr *target, Expr *valu
 Expr *snapshot(Lifter *lifter, const Place *place, Expr *value, LLVMValueRef at);
 bool lift_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction);
 bool refuse(Lifter *lifter, const char *advice, const char *why);
+Expr *affine_access(Lifter *lifter, Affine address, LLVMValueRef instruction, LLVMTypeRef type,
+                    unsigned alignment);
+
+/* carried.c */
+bool lift_as_load(Lifter *lifter, const Place *place, LoopxLoopRef loop, LLVMValueRef phi);
+
+/* schedule.c */
+void schedule_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction);
+void schedule_condition(Lifter *lifter, Expr *condition);
+void rule_out_unscheduled(Lifter *lifter);
+bool is_readable(const Lifter *lifter, Affine address, unsigned size);
+
+/* table.c. The first two are null unless rows are assumed to be equally long. */
+Hoisted *find_row_length(Lifter *lifter, LLVMValueRef end, LLVMValueRef begin, bool create);
+Expr *row_length_of(Lifter *lifter, LLVMValueRef instruction);
+void require_equal_rows(Lifter *lifter);
+bool find_table(Lifter *lifter, ValueList loads, Array *rows, bool is_read_by_guard);
 
 /* control.c */
 bool lift_control(Lifter *lifter);

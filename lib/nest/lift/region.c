@@ -1,7 +1,7 @@
 /* Which blocks a nest covers, and which of their branches it assumes to go one way. */
 #include "nest/lift/lifter.h"
 
-enum { MAX_BLOCKS_BETWEEN = 5, MAX_BETWEEN_INSTRUCTIONS = 48 };
+enum { MAX_BLOCKS_BETWEEN = 5, MAX_BETWEEN_INSTRUCTIONS = 48, MAX_STEPS_TO_END = 6 };
 
 bool is_liftable_type(LLVMTypeRef type) {
   unsigned bits = integer_bits(type);
@@ -9,13 +9,16 @@ bool is_liftable_type(LLVMTypeRef type) {
          (LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == 0);
 }
 
-bool ends_program(LLVMBasicBlockRef block) {
+static bool ends_within(LLVMBasicBlockRef block, unsigned steps) {
   LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-  for (unsigned steps = 0; steps < 2 && opcode_of(last) == LLVMBr && !LLVMIsConditional(last);
-       steps++)
-    last = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(last, 0));
-  return opcode_of(last) == LLVMUnreachable;
+  if (steps == 0 || (opcode_of(last) != LLVMBr && opcode_of(last) != LLVMInvoke))
+    return opcode_of(last) == LLVMUnreachable;
+  return ends_within(LLVMGetSuccessor(last, 0), steps - 1) &&
+         (opcode_of(last) == LLVMInvoke || !LLVMIsConditional(last) ||
+          ends_within(LLVMGetSuccessor(last, 1), steps - 1));
 }
+
+bool ends_program(LLVMBasicBlockRef block) { return ends_within(block, MAX_STEPS_TO_END); }
 
 static LLVMBasicBlockRef normal_exit(Context *context, LoopxLoopRef loop) {
   LLVMBasicBlockRef exit = LoopxGetLoopExit(loop);
@@ -132,6 +135,14 @@ bool edge_may_run(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRe
   return !map_get(&lifter->dead_blocks, from) && (!taken || taken == to);
 }
 
+LLVMBasicBlockRef find_fork(Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef *to) {
+  if (LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(from)) != 1)
+    return from;
+  BlockList before = predecessors_of(lifter->context, from);
+  *to = from;
+  return before.count == 1 ? before.items[0] : NULL;
+}
+
 static bool leads_to_loop(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
   LoopxFunctionRef function = lifter->context->function;
   LoopxLoopRef loop = LoopxGetLoopFor(function, from);
@@ -168,6 +179,7 @@ void assume_branches(Lifter *lifter) {
     FOR_EACH (from, predecessors)
       live |=
           edge_may_run(lifter, from, block) && !(is_header && LoopxLoopContainsBlock(loop, from));
+    begin_evaluation(lifter);
     if (!live) {
       map_put(lifter->arena, &lifter->dead_blocks, block, block);
       continue;

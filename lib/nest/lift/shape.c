@@ -8,22 +8,29 @@ enum { LEAST_ROW_RATIO = 6, BORDER_BYTES = 64 };
 
 static Poly offset_of(const Expr *access) { return access->subscripts[access->array->rank - 1]; }
 
-static bool is_smaller_stride(Poly a, Poly b) {
+static bool divides(Nest *nest, Monomial a, Monomial b) {
+  Poly remainder;
+  POLY(divide, nest, (Poly){&(Term){1, b, 0}, 1}, (Poly){&(Term){1, a, 0}, 1}, &remainder);
+  return remainder.count == 0;
+}
+
+/* `b` comes from a loop further out. Where nothing else tells, that has the larger stride. */
+static bool is_smaller_stride(Nest *nest, Poly a, Poly b) {
   Term x = poly_leading(a), y = poly_leading(b);
   if (x.monomial != y.monomial)
-    return x.monomial < y.monomial;
+    return !divides(nest, y.monomial, x.monomial);
   return x.coefficient != y.coefficient ? x.coefficient < y.coefficient : a.count < b.count;
 }
 
 /* Ascending. */
 static PolyList find_strides(Nest *nest, ReferenceList references, int64_t element) {
   PolyList candidates = {0}, strides = {0};
-  FOR_EACH (reference, references) {
-    for (unsigned iterator = 1; iterator <= MAX_NEST_DEPTH; iterator++) {
-      Poly stride = POLY(coefficient, nest, offset_of(reference.access), (Iterator)iterator);
+  for (Iterator iterator = MAX_NEST_DEPTH; iterator > 0; iterator--) {
+    FOR_EACH (reference, references) {
+      Poly stride = POLY(coefficient, nest, offset_of(reference.access), iterator);
       stride = POLY(scale, nest, stride, poly_leading(stride).coefficient < 0 ? -1 : 1);
       unsigned at = 0;
-      while (at < candidates.count && is_smaller_stride(candidates.items[at], stride))
+      while (at < candidates.count && is_smaller_stride(nest, candidates.items[at], stride))
         at++;
       if (stride.count)
         LIST_INSERT(nest->arena, candidates, at, stride);

@@ -2,13 +2,14 @@
    a statement of its own, which simplify.c folds into its users where that is safe. */
 #include "emit/build.h"
 #include "emit/widen.h"
-#include "nest/dependence.h"
+#include "loopx/glue/names.h"
 #include "nest/lift/lifter.h"
 #include "support/decision.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 
-enum { MAX_OPAQUE_SPAN = 1 << 20 };
+enum { MAX_OPAQUE_SPAN = 1 << 20, MAX_FIELDS_COPIED = 8 };
 
 bool refuse(Lifter *lifter, const char *advice, const char *why) {
   return !lifter->retry && decline(lifter->context, lifter->nest->loops.items[0],
@@ -74,8 +75,8 @@ static Expr *new_access(Lifter *lifter, Array *array, LLVMValueRef instruction, 
   return expr_finish(access);
 }
 
-static Expr *affine_access(Lifter *lifter, Affine address, LLVMValueRef instruction,
-                           LLVMTypeRef type, unsigned alignment) {
+Expr *affine_access(Lifter *lifter, Affine address, LLVMValueRef instruction, LLVMTypeRef type,
+                    unsigned alignment) {
   ArrayKind kind = address.row_load ? ARRAY_ROWS : ARRAY_FLAT;
   Array *array = NULL;
   FOR_EACH (known, lifter->provisional)
@@ -102,15 +103,17 @@ static Expr *opaque_access(Lifter *lifter, const Place *place, LLVMValueRef inst
   begin_evaluation(lifter);
   if (LLVMIsAGetElementPtrInst(pointer) &&
       evaluate_pointer_base(lifter, pointer, &base, &index, &scale) && !base.row_load &&
-      integer_bits(LLVMTypeOf(index)) <= 64 && poly_is_invariant(base.poly)) {
+      integer_bits(LLVMTypeOf(index)) <= 64) {
     LoopxGetSignedRange(lifter->context->function, index, &least, &greatest);
     if (least >= -MAX_OPAQUE_SPAN && greatest <= MAX_OPAQUE_SPAN && scale <= MAX_OPAQUE_SPAN &&
         commit_needs(lifter, lifter->needs, &place->node)) {
       array->base = base.base;
-      assume_no_wrap(nest, NULL, base.poly);
+      assume_no_wrap(nest, &place->node, base.poly);
+      Poly low = bound_over(nest, &place->node, base.poly, LEAST);
+      Poly high = bound_over(nest, &place->node, base.poly, GREATEST);
       int64_t end = greatest * scale + size_of(nest, access_type(instruction));
-      LIST_PUSH(nest->arena, array->extent.lows, POLY(plus, nest, base.poly, least * scale));
-      LIST_PUSH(nest->arena, array->extent.highs, POLY(plus, nest, base.poly, end));
+      LIST_PUSH(nest->arena, array->extent.lows, POLY(plus, nest, low, least * scale));
+      LIST_PUSH(nest->arena, array->extent.highs, POLY(plus, nest, high, end));
     }
   }
   Expr *access = new_access(lifter, array, instruction, access_type(instruction),
@@ -119,39 +122,8 @@ static Expr *opaque_access(Lifter *lifter, const Place *place, LLVMValueRef inst
   return access;
 }
 
-/* An address with clamps in it is one affine address in each of several parts of the nest. */
-typedef struct {
-  Place place;
-  Affine address;
-} Piece;
-
-typedef LIST(Piece) PieceList;
-
-static PieceList find_pieces(Lifter *lifter, const Place *place, LLVMValueRef pointer) {
-  PieceList pieces = {0};
-  for (unsigned outcomes = 0, count = 0; outcomes < 1U << count; outcomes++) {
-    Choices choices = {.outcomes = outcomes};
-    Piece piece = {.place = *place};
-    begin_evaluation(lifter);
-    lifter->choices = &choices;
-    bool found = evaluate(lifter, pointer, &piece.address);
-    lifter->choices = NULL;
-    count = MAX(count, choices.count);
-    if (!found || (piece.address.row_load && count))
-      return (PieceList){0};
-    bool possible = outcomes >> choices.count == 0;
-    piece.place.node.constraints = LIST_COPY(lifter->arena, place->node.constraints);
-    FOR_EACH (constraint, choices.constraints) {
-      possible = possible && is_possible(lifter->nest, &piece.place.node, constraint);
-      add_constraint(lifter->nest, &piece.place.node, constraint);
-    }
-    /* The constraints choose the piece, so they must be right throughout. */
-    if (!commit_needs(lifter, lifter->needs, &place->node))
-      return (PieceList){0};
-    if (possible)
-      LIST_PUSH(lifter->arena, pieces, piece);
-  }
-  return pieces;
+static bool evaluate_address(Lifter *lifter, const void *access, Affine *address) {
+  return evaluate(lifter, access_pointer((LLVMValueRef)access), address);
 }
 
 static bool lift_access(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
@@ -164,23 +136,31 @@ static bool lift_access(Lifter *lifter, const Place *place, LLVMValueRef instruc
   bool is_store = LLVMIsAStoreInst(instruction);
   Expr *value = is_store ? expr_of(lifter, LLVMGetOperand(instruction, 0))
                          : new_temporary(lifter->nest, place->node.parent, type);
-  PieceList pieces = find_pieces(lifter, place, access_pointer(instruction));
-  for (unsigned i = 0; i < MAX(pieces.count, 1); i++) {
-    Expr *access = pieces.count ? affine_access(lifter, pieces.items[i].address, instruction, type,
-                                                LLVMGetAlignment(instruction))
-                                : opaque_access(lifter, place, instruction);
-    Node *statement =
-        add_statement(lifter, pieces.count ? &pieces.items[i].place : place,
-                      is_store ? access : value, is_store ? value : access, instruction);
-    if (pieces.count == 1)
-      map_put(lifter->arena, &lifter->statement_of, instruction, statement);
+  /* An address with clamps in it is one affine address in each of several parts of the nest. */
+  begin_evaluation(lifter);
+  CaseList cases = find_cases(lifter, &place->node, evaluate_address, instruction);
+  if (cases.count && !commit_needs(lifter, lifter->needs, &place->node))
+    cases.count = 0;
+  NodeList *statements = NEW(lifter->arena, NodeList);
+  map_put(lifter->arena, &lifter->statements_of, instruction, statements);
+  for (unsigned i = 0; i < MAX(cases.count, 1); i++) {
+    Expr *access = cases.count ? affine_access(lifter, cases.items[i].value, instruction, type,
+                                               LLVMGetAlignment(instruction))
+                               : opaque_access(lifter, place, instruction);
+    Node *statement = add_statement(lifter, place, is_store ? access : value,
+                                    is_store ? value : access, instruction);
+    LIST_PUSH(lifter->arena, *statements, statement);
+    if (cases.count)
+      FOR_EACH (constraint, cases.items[i].constraints)
+        add_constraint(lifter->nest, statement, constraint);
   }
   if (!is_store)
     map_put(lifter->arena, &lifter->exprs, instruction, value);
   return true;
 }
 
-/* LLVM has turned an inner loop into memset or memcpy; it becomes a loop again. */
+/* LLVM has turned an inner loop into memset or memcpy; it becomes a loop again, or for a small
+   struct a few stores. */
 static bool lift_fill(Lifter *lifter, const Place *place, LLVMValueRef call) {
   Nest *nest = lifter->nest;
   bool is_copy = LLVMIsAMemCpyInst(call);
@@ -204,19 +184,26 @@ static bool lift_fill(Lifter *lifter, const Place *place, LLVMValueRef call) {
   size = MIN(size, aligned ? (int64_t)LLVMGetEnumAttributeValue(aligned) : 1);
   Poly counter = POLY(iterator, nest, iterator);
   Poly count = POLY(divide, nest, length, POLY(constant, nest, size), &remainder);
-  Node *loop = add_statement(lifter, place, NULL, NULL, call);
-  loop->iterator = iterator;
-  loop->step = 1;
-  add_constraint(nest, loop, counter);
-  add_constraint(nest, loop, POLY(plus, nest, POLY(subtract, nest, count, counter), -1));
-  to.poly = POLY(add_scaled, nest, to.poly, counter, size);
-  from.poly = POLY(add_scaled, nest, from.poly, counter, size);
+  bool is_short = poly_is_constant(count) && poly_factor(count, 0) <= MAX_FIELDS_COPIED;
+  Place inside = *place;
+  if (!is_short) {
+    Node *loop = add_statement(lifter, place, NULL, NULL, call);
+    loop->iterator = iterator;
+    loop->step = 1;
+    add_constraint(nest, loop, counter);
+    add_constraint(nest, loop, POLY(plus, nest, POLY(subtract, nest, count, counter), -1));
+    inside = (Place){.node.parent = loop};
+    to.poly = POLY(add_scaled, nest, to.poly, counter, size);
+    from.poly = POLY(add_scaled, nest, from.poly, counter, size);
+  }
   LLVMTypeRef type = LLVMIntTypeInContext(lifter->context->llvm, 8 * (unsigned)size);
-  Expr *value =
-      is_copy ? affine_access(lifter, from, call, type, 1)
-              : expr_value(nest, constant_of(type, (int64_t)((uint8_t)byte * (UINT64_MAX / 255))));
-  add_statement(lifter, &(Place){.node.parent = loop}, affine_access(lifter, to, call, type, 1),
-                value, call);
+  Expr *filler = expr_value(nest, constant_of(type, (int64_t)((uint8_t)byte * (UINT64_MAX / 255))));
+  for (int64_t i = 0; i < (is_short ? poly_factor(count, 0) : 1); i++) {
+    Expr *value = is_copy ? affine_access(lifter, from, call, type, 1) : filler;
+    add_statement(lifter, &inside, affine_access(lifter, to, call, type, 1), value, call);
+    to.poly = POLY(plus, nest, to.poly, size);
+    from.poly = POLY(plus, nest, from.poly, size);
+  }
   return true;
 }
 
@@ -256,10 +243,18 @@ static bool refuse_call(Lifter *lifter, LLVMValueRef call) {
     return refuse(lifter, NULL, "it has inline assembly");
   if (!LLVMIsAFunction(callee))
     return refuse(lifter, NULL, "it calls a function through a pointer");
-  return refuse(lifter,
-                intrinsic_of(call) ? NULL : "let the function be inlined, or declare it const",
-                arena_format(lifter->arena, "it calls %s, which may have side effects",
-                             LLVMGetValueName2(callee, &length)));
+  const char *name = LLVMGetValueName2(callee, &length);
+  if (strcmp(name, "__muldc3") == 0 || strcmp(name, "__mulsc3") == 0)
+    return refuse(lifter, "write out the real and imaginary parts, or use -fcx-limited-range",
+                  "a complex product calls the library to deal with infinities");
+  if (intrinsic_of(call))
+    return refuse(lifter, NULL,
+                  arena_format(lifter->arena, "it uses %s, which loopx does not handle", name));
+  char *demangled = LoopxDemangleFunctionName(name);
+  const char *why = arena_format(lifter->arena, "it calls %s, which may have side effects",
+                                 demangled ? demangled : name);
+  free(demangled);
+  return refuse(lifter, "let the function be inlined, or declare it const", why);
 }
 
 static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
@@ -292,69 +287,6 @@ static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef inst
   return true;
 }
 
-static bool follows_store(Lifter *lifter, LLVMValueRef instruction) {
-  for (unsigned i = 0; i < count_inputs(instruction); i++)
-    if (map_get(&lifter->after_store, LLVMGetOperand(instruction, i)))
-      return true;
-  return false;
-}
-
-static bool symbols_are_loaded(Lifter *lifter, const Expr *expr) {
-  const Hoisted *hoisted = map_get(&lifter->hoisted_of, expr);
-  if (hoisted)
-    return hoisted->scheduled;
-  FOR_EACH (symbol, lifter->nest->symbols)
-    if (poly_uses_symbol(expr->poly, (Symbol)(symbol_index + 1)) &&
-        !symbols_are_loaded(lifter, symbol.value))
-      return false;
-  FOR_EACH (operand, expr->operands)
-    if (!symbols_are_loaded(lifter, operand))
-      return false;
-  return true;
-}
-
-/* The guard may run an instruction only once it knows that the loop would. */
-static void schedule_hoisted(Lifter *lifter, const Place *place, LLVMValueRef instruction,
-                             Hoisted *hoisted) {
-  Nest *nest = lifter->nest;
-  LLVMValueRef entry = LLVMGetBasicBlockTerminator(LoopxGetLoopPreheader(nest->loops.items[0]));
-  LLVMValueRef pointer = LLVMIsALoadInst(instruction) ? access_pointer(instruction) : NULL;
-  if (!pointer || is_in_region(lifter, pointer) ||
-      !LoopxIsDereferenceable(lifter->context->function, pointer,
-                              size_of(nest, hoisted->expr->type), entry)) {
-    bool safe = !place->uncertain && !lifter->may_not_reach && !follows_store(lifter, instruction);
-    Expr *zero = expr_value(nest, constant_of(index_type(nest), 0));
-    FOR_EACH (constraint, place->first_trip) {
-      Expr *room = expr_poly(nest, index_type(nest), NULL, constraint);
-      safe =
-          safe && static_bound(nest, constraint, GREATEST) >= 0 && symbols_are_loaded(lifter, room);
-      if (safe && static_bound(nest, constraint, LEAST) < 0)
-        LIST_PUSH(nest->arena, nest->steps,
-                  (GuardStep){expr_compare(nest, LLVMIntSGE, room, zero), NULL});
-    }
-    if (!safe) {
-      rule_out(lifter, instruction);
-      return;
-    }
-  }
-  hoisted->scheduled = true;
-  hoisted->expr->value = instruction;
-  for (unsigned i = 0; i < hoisted->expr->operands.count; i++)
-    hoisted->expr->operands.items[i] = invariant_of(lifter, LLVMGetOperand(instruction, i));
-  LIST_PUSH(nest->arena, nest->steps, (GuardStep){NULL, hoisted->expr});
-  if (hoisted->known)
-    LIST_PUSH(nest->arena, nest->steps,
-              (GuardStep){expr_compare(nest, LLVMIntEQ, hoisted->expr, hoisted->known), NULL});
-}
-
-static void note_stores_before(Lifter *lifter, LLVMValueRef instruction) {
-  bool changed = follows_store(lifter, instruction);
-  for (unsigned i = 0; !changed && LLVMIsALoadInst(instruction) && i < lifter->writers_passed; i++)
-    changed = LoopxMayModify(lifter->context->function, lifter->writers.items[i], instruction);
-  if (changed)
-    map_put(lifter->arena, &lifter->after_store, instruction, instruction);
-}
-
 bool lift_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
   if (is_intrinsic(instruction, "llvm.lifetime.start") ||
       is_intrinsic(instruction, "llvm.lifetime.end"))
@@ -364,18 +296,9 @@ bool lift_instruction(Lifter *lifter, const Place *place, LLVMValueRef instructi
   if (lifter->statements > MAX_NEST_STATEMENTS)
     return decline(lifter->context, lifter->nest->loops.items[0], REASON_LIMIT, NULL,
                    "the nest is past the limit of %d loads and stores", MAX_NEST_STATEMENTS);
-  for (unsigned i = lifter->writers_passed;
-       LoopxMayWriteMemory(instruction) && i < lifter->writers.count; i++)
-    if (lifter->writers.items[i] == instruction)
-      lifter->writers_passed = i + 1;
   begin_evaluation(lifter);
-  bool invariant = invariant_of(lifter, instruction) != NULL;
-  if (invariant || !LLVMIsALoadInst(instruction))
-    note_stores_before(lifter, instruction);
-  Hoisted *hoisted = map_get(&lifter->hoisted_of, instruction);
-  if (hoisted && !hoisted->scheduled)
-    schedule_hoisted(lifter, place, instruction, hoisted);
-  if (invariant)
+  schedule_instruction(lifter, place, instruction);
+  if (invariant_of(lifter, instruction))
     return true;
   if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
     return lift_access(lifter, place, instruction);

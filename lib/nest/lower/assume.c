@@ -1,5 +1,6 @@
 #include "loopx/glue/target.h"
 #include "nest/lower/lowering.h"
+#include "nest/lower/rows.h"
 #include "nest/range.h"
 
 #include <stdlib.h>
@@ -7,17 +8,25 @@
 /* No term may exceed this, so that no sum of them wraps. */
 #define MAX_TERM (INT64_C(1) << 56)
 
-enum { ITERATIONS_PER_ROW_STEP = 16 };
+enum { ITERATIONS_PER_ROW_STEP = 16, ROW_CHECK_CYCLES = 50 };
 
-static bool needs_hoisted(const Nest *nest, const Expr *expr, Poly poly) {
-  FOR_EACH (symbol, nest->symbols)
-    if (poly_uses_symbol(poly, (Symbol)(symbol_index + 1)) &&
-        needs_hoisted(nest, symbol.value, symbol.value->poly))
-      return true;
-  for (unsigned i = 0; expr && i < expr->operands.count; i++)
-    if (needs_hoisted(nest, expr->operands.items[i], expr->operands.items[i]->poly))
-      return true;
-  return expr && expr->kind == EXPR_HOISTED;
+static bool can_compute(Lowering *lowering, Poly poly) {
+  ExprList needed = hoisted_under(lowering->nest, &(Expr){.kind = EXPR_POLY, .poly = poly});
+  FOR_EACH (expr, needed)
+    if (!map_get(&lowering->guarded->hoisted, expr))
+      return false;
+  return true;
+}
+
+/* Takes out of the list what can be computed by now. */
+static PolyList take_ready(Lowering *lowering, PolyList *waiting) {
+  PolyList ready = {0}, rest = {0};
+  FOR_EACH (poly, *waiting) {
+    PolyList *list = can_compute(lowering, poly) ? &ready : &rest;
+    LIST_PUSH(lowering->nest->arena, *list, poly);
+  }
+  *waiting = rest;
+  return ready;
 }
 
 static void require_constraint(Lowering *lowering, Guard *guard, Poly constraint) {
@@ -27,6 +36,12 @@ static void require_constraint(Lowering *lowering, Guard *guard, Poly constraint
                                        lower_index(lowering, POLY(plus, lowering->nest, constraint,
                                                                   -constant)),
                                        constant_i64(lowering->context, -constant), ""));
+}
+
+static void require_ready(Lowering *lowering, Guard *guard, PolyList *waiting) {
+  PolyList ready = take_ready(lowering, waiting);
+  FOR_EACH (constraint, ready)
+    require_constraint(lowering, guard, constraint);
 }
 
 static bool is_within(const Nest *nest, Poly poly, double limit) {
@@ -64,10 +79,11 @@ static void require_small(Lowering *lowering, Guard *guard, Term term) {
                                      constant_i64(lowering->context, 2 * limit), ""));
 }
 
-static void require_magnitudes(Lowering *lowering, Guard *guard) {
+static void require_magnitudes(Lowering *lowering, Guard *guard, PolyList *waiting) {
   Nest *nest = lowering->nest;
   LIST(Term) largest = {0};
-  FOR_EACH (poly, nest->magnitudes) {
+  PolyList ready = take_ready(lowering, waiting);
+  FOR_EACH (poly, ready) {
     FOR_EACH (term, poly) {
       if (is_within(nest, (Poly){&term, 1}, (double)MAX_TERM))
         continue;
@@ -95,65 +111,87 @@ static LLVMValueRef lower_extreme(Lowering *lowering, PolyList polys, Side side)
   return extreme;
 }
 
-static Rows lower_ranges(Lowering *lowering, const Array *array) {
-  LLVMBuilderRef builder = lowering->builder;
-  LLVMValueRef base = lower_expr(lowering, array->base);
-  Rows rows = {.low = lower_extreme(lowering, array->extent.lows, LEAST),
-               .high = lower_extreme(lowering, array->extent.highs, GREATEST)};
-  if (array->kind != ARRAY_ROWS) {
-    base = LLVMBuildPtrToInt(builder, base, index_type(lowering->nest), "");
-    rows.low = LLVMBuildAdd(builder, base, rows.low, "");
-    rows.high = LLVMBuildAdd(builder, base, rows.high, "");
-    return rows;
-  }
-  LLVMValueRef first = lower_extreme(lowering, array->table.lows, LEAST);
-  LLVMValueRef span =
-      LLVMBuildSub(builder, lower_extreme(lowering, array->table.highs, GREATEST), first, "");
-  rows.stride = MAX(array->table_stride, 1);
-  rows.table = build_offset(lowering->context, base, first);
-  span = LLVMBuildAdd(builder, span, constant_i64(lowering->context, rows.stride - 1), "");
-  rows.count = LLVMBuildUDiv(builder, span, constant_i64(lowering->context, rows.stride), "");
-  return rows;
+static LLVMValueRef lower_address(Lowering *lowering, const Expr *pointer) {
+  LLVMValueRef address = LLVMBuildPtrToInt(lowering->builder, lower_expr(lowering, pointer),
+                                           index_type(lowering->nest), "");
+  return LLVMBuildFreeze(lowering->builder, address, "");
 }
 
-/* Checking rows may take a small share of the nest's own work. Wrapping here is harmless. */
-static LLVMValueRef lower_row_budget(Lowering *lowering, const Rows *a, const Rows *b) {
-  Nest *nest = lowering->nest;
-  LLVMBuilderRef builder = lowering->builder;
-  LLVMValueRef work = constant_i64(lowering->context, 1);
-  FOR_EACH (trips, nest->deepest_trips)
-    work = LLVMBuildMul(builder, work, lower_index(lowering, trips), "");
-  work = LLVMBuildUDiv(builder, work, constant_i64(lowering->context, ITERATIONS_PER_ROW_STEP), "");
-  LLVMValueRef rows = LLVMBuildAdd(builder, a->count, b->count, "");
-  return LLVMBuildAdd(builder, work, rows, "");
+static ByteRange lower_extent(Lowering *lowering, Extent extent) {
+  LLVMValueRef begin = lower_extreme(lowering, extent.lows, LEAST);
+  return (ByteRange){begin, lower_extreme(lowering, extent.highs, GREATEST)};
 }
 
-static void require_disjoint(Lowering *lowering, Guard *guard) {
-  Nest *nest = lowering->nest;
-  Rows ranges[MAX_ARRAYS] = {{0}};
-  FOR_EACH (pair, nest->disjoint) {
+static ByteRange lower_range(Lowering *lowering, const Array *array) {
+  return move_range(lowering->context, lower_extent(lowering, array->extent),
+                    lower_address(lowering, array->base));
+}
+
+static Table lower_table(Lowering *lowering, const Array *rows) {
+  Context *context = lowering->context;
+  ByteRange entries = lower_extent(lowering, rows->table);
+  int64_t stride = MAX(rows->table_stride, 1);
+  LLVMValueRef span = LLVMBuildSub(lowering->builder, entries.end, entries.begin, "");
+  span = LLVMBuildAdd(lowering->builder, span, constant_i64(context, stride - 1), "");
+  Table table = {.stride = constant_i64(context, stride)};
+  table.first = build_offset(context, lower_expr(lowering, rows->base), entries.begin);
+  table.count = LLVMBuildUDiv(lowering->builder, span, table.stride, "");
+  return table;
+}
+
+static bool has_rows(ArrayPair pair) {
+  return pair.a->kind == ARRAY_ROWS || pair.b->kind == ARRAY_ROWS;
+}
+
+static void require_disjoint_ranges(Lowering *lowering, Guard *guard, ByteRange *ranges) {
+  FOR_EACH (pair, lowering->nest->disjoint) {
     const Array *both[] = {pair.a, pair.b};
     for (unsigned i = 0; i < 2; i++)
-      if (!ranges[both[i]->number].low)
-        ranges[both[i]->number] = lower_ranges(lowering, both[i]);
-    const Rows *a = &ranges[pair.a->number], *b = &ranges[pair.b->number];
-    if (a->table || b->table)
+      if (both[i]->kind != ARRAY_ROWS && !ranges[both[i]->number].begin)
+        ranges[both[i]->number] = lower_range(lowering, both[i]);
+    if (has_rows(pair))
       continue;
-    LLVMValueRef apart = build_disjoint(lowering->context, (ByteRange){a->low, a->high},
-                                        (ByteRange){b->low, b->high});
+    LLVMValueRef apart =
+        build_disjoint(lowering->context, ranges[pair.a->number], ranges[pair.b->number]);
     if (pair.a->twin && pair.a->twin == pair.b->twin) {
-      LLVMValueRef same =
-          LLVMBuildICmp(lowering->builder, LLVMIntEQ, lower_expr(lowering, pair.a->base),
-                        lower_expr(lowering, pair.b->base), "");
+      LLVMValueRef first = lower_address(lowering, pair.a->base);
+      LLVMValueRef same = LLVMBuildICmp(lowering->builder, LLVMIntEQ, first,
+                                        lower_address(lowering, pair.b->base), "");
       apart = LLVMBuildOr(lowering->builder, apart, same, "");
     }
     guard_require(guard, apart);
   }
-  FOR_EACH (pair, nest->disjoint) {
-    const Rows *a = &ranges[pair.a->number], *b = &ranges[pair.b->number];
-    if (a->table || b->table)
-      require_disjoint_rows(guard, a, b,
-                            a->table && b->table ? lower_row_budget(lowering, a, b) : NULL);
+}
+
+/* Checking rows may take a small share of the nest's own work. Wrapping here is harmless. */
+static LLVMValueRef lower_row_budget(Lowering *lowering) {
+  LLVMValueRef work = constant_i64(lowering->context, 1);
+  FOR_EACH (trips, lowering->nest->deepest_trips)
+    work = LLVMBuildMul(lowering->builder, work, lower_index(lowering, trips), "");
+  return LLVMBuildUDiv(lowering->builder, work,
+                       constant_i64(lowering->context, ITERATIONS_PER_ROW_STEP), "");
+}
+
+static void require_rows_apart(Lowering *lowering, Guard *guard, const ByteRange *ranges) {
+  Nest *nest = lowering->nest;
+  Rows rows[MAX_ARRAYS];
+  FOR_EACH (array, nest->arrays) {
+    if (array->kind != ARRAY_ROWS || !array->table.lows.count)
+      continue;
+    guard_stage(guard);
+    Table table = lower_table(lowering, array);
+    rows[array->number] = survey_rows(guard->context, table, lower_extent(lowering, array->extent));
+    ByteRange others[MAX_ARRAYS];
+    unsigned count = 0;
+    FOR_EACH (pair, nest->disjoint) {
+      const Array *other = pair.a == array ? pair.b : pair.b == array ? pair.a : NULL;
+      if (other && other->kind != ARRAY_ROWS)
+        others[count++] = ranges[other->number];
+      else if (other && other->number <= array->number)
+        require_disjoint_rows(guard, &rows[array->number], &rows[other->number],
+                              lower_row_budget(lowering));
+    }
+    require_rows_outside(guard, &rows[array->number], others, count);
   }
 }
 
@@ -163,34 +201,43 @@ GuardValues *require_assumptions(Nest *nest, Guard *guard) {
                        .builder = nest->context->builder,
                        .guarded = NEW(nest->arena, GuardValues),
                        .in_guard = true};
-  FOR_EACH (constraint, nest->worthwhile)
-    if (!needs_hoisted(nest, NULL, constraint))
-      require_constraint(&lowering, guard, constraint);
+  PolyList worthwhile = nest->worthwhile, magnitudes = nest->magnitudes;
+  PolyList assumptions = nest->assumptions;
+  require_ready(&lowering, guard, &worthwhile);
   guard_stage(guard);
   FOR_EACH (step, nest->steps) {
     if (step.condition) {
       guard_require(guard, lower_expr(&lowering, step.condition));
-    } else {
+    } else if (step.hoisted) {
       guard_stage(guard);
       lower_expr(&lowering, step.hoisted);
+    } else {
+      require_magnitudes(&lowering, guard, &magnitudes);
+      require_ready(&lowering, guard, &assumptions);
     }
   }
-  FOR_EACH (constraint, nest->worthwhile)
-    if (needs_hoisted(nest, NULL, constraint))
-      require_constraint(&lowering, guard, constraint);
+  require_ready(&lowering, guard, &worthwhile);
   guard_stage(guard);
   for (unsigned symbol = 1; symbol <= nest->symbols.count; symbol++)
     lower_index(&lowering, POLY(symbol, nest, (Symbol)symbol));
-  require_magnitudes(&lowering, guard);
-  FOR_EACH (constraint, nest->assumptions)
-    require_constraint(&lowering, guard, constraint);
-  require_disjoint(&lowering, guard);
+  require_magnitudes(&lowering, guard, &magnitudes);
+  require_ready(&lowering, guard, &assumptions);
+  ByteRange ranges[MAX_ARRAYS] = {{0}};
+  require_disjoint_ranges(&lowering, guard, ranges);
+  FOR_EACH (rows, nest->row_lengths) {
+    guard_stage(guard);
+    Table ends = lower_table(&lowering, rows.ends);
+    require_row_length(guard, ends, rows.distance, lower_expr(&lowering, rows.length));
+  }
+  require_rows_apart(&lowering, guard, ranges);
   return lowering.guarded;
 }
 
 double guard_cycles(const Nest *nest) {
   double cycles = 2 + nest->steps.count + nest->assumptions.count + nest->magnitudes.count / 2.0;
   FOR_EACH (pair, nest->disjoint)
-    cycles += pair.a->kind == ARRAY_ROWS || pair.b->kind == ARRAY_ROWS ? 100 : 2.5;
-  return cycles;
+    cycles += pair.a->kind == ARRAY_ROWS && pair.b->kind == ARRAY_ROWS ? ROW_CHECK_CYCLES : 2.5;
+  FOR_EACH (array, nest->arrays)
+    cycles += array->table.lows.count ? ROW_CHECK_CYCLES : 0;
+  return cycles + nest->row_lengths.count * ROW_CHECK_CYCLES;
 }

@@ -75,16 +75,4 @@ void declare_scopes(Lowering *lowering);
 LLVMValueRef lower_load(Lowering *lowering, const Expr *access);
 void lower_store(Lowering *lowering, const Expr *access, LLVMValueRef value);
 
-/* rows.c */
-typedef struct {
-  LLVMValueRef table; /* Null for one flat range. */
-  LLVMValueRef count;
-  int64_t stride;
-  LLVMValueRef low, high; /* Offsets from each row pointer, or else addresses. */
-} Rows;
-
-/* Requires that no range of one overlaps a range of the other, or another of its own if they are
-   the same. Gives up after about `budget` steps. */
-void require_disjoint_rows(Guard *guard, const Rows *a, const Rows *b, LLVMValueRef budget);
-
 #endif

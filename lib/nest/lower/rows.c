@@ -1,19 +1,32 @@
-/* Checks at run time that rows behind pointers do not overlap. Allocators hand out rows in a few
-   ascending runs, even when several matrices are allocated in turn; each run is merged against the
-   other rows, so the check usually takes linear time. */
-#include "nest/lower/lowering.h"
+/* Allocators hand out rows in a few runs, up or down, even when several matrices are allocated in
+   turn. Each run is merged against the other rows, so a check usually takes linear time. */
+#include "nest/lower/rows.h"
+
+#include "emit/build.h"
+
+/* So many runs are merged however little work the nest does. */
+enum { FREE_RUNS = 4 };
+
+static LLVMValueRef entry_at(Context *context, Table table, LLVMValueRef index) {
+  LLVMValueRef offset = LLVMBuildMul(context->builder, index, table.stride, "");
+  return build_offset(context, table.first, offset);
+}
+
+static LLVMValueRef address_at(Context *context, Table table, LLVMValueRef index) {
+  LLVMBuilderRef builder = context->builder;
+  LLVMValueRef row =
+      LLVMBuildLoad2(builder, LLVMTypeOf(table.first), entry_at(context, table, index), "");
+  LLVMSetAlignment(row, 1);
+  return LLVMBuildFreeze(builder, LLVMBuildPtrToInt(builder, row, LLVMTypeOf(index), ""), "");
+}
+
+ByteRange move_range(Context *context, ByteRange range, LLVMValueRef offset) {
+  LLVMValueRef begin = LLVMBuildAdd(context->builder, offset, range.begin, "");
+  return (ByteRange){begin, LLVMBuildAdd(context->builder, offset, range.end, "")};
+}
 
 static ByteRange row_at(Context *context, const Rows *rows, LLVMValueRef index) {
-  LLVMBuilderRef builder = context->builder;
-  if (!rows->table)
-    return (ByteRange){rows->low, rows->high};
-  LLVMValueRef offset = LLVMBuildMul(builder, index, constant_i64(context, rows->stride), "");
-  LLVMValueRef row = LLVMBuildLoad2(builder, LLVMTypeOf(rows->table),
-                                    build_offset(context, rows->table, offset), "");
-  LLVMSetAlignment(row, 1);
-  row = LLVMBuildFreeze(builder, LLVMBuildPtrToInt(builder, row, LLVMTypeOf(index), ""), "");
-  return (ByteRange){LLVMBuildAdd(builder, row, rows->low, ""),
-                     LLVMBuildAdd(builder, row, rows->high, "")};
+  return move_range(context, rows->extent, address_at(context, rows->table, index));
 }
 
 static LLVMValueRef plus(Context *context, LLVMValueRef value, int64_t constant) {
@@ -22,6 +35,56 @@ static LLVMValueRef plus(Context *context, LLVMValueRef value, int64_t constant)
 
 static LLVMValueRef is_below(Context *context, LLVMValueRef a, LLVMValueRef b) {
   return LLVMBuildICmp(context->builder, LLVMIntSLT, a, b, "");
+}
+
+static CountedLoop begin_rows(Context *context, Table table, LLVMValueRef first) {
+  return begin_counted_loop(context, first, plus(context, table.count, -1), 1);
+}
+
+static void count_unless(Context *context, LLVMValueRef count, LLVMValueRef condition) {
+  LLVMBuilderRef builder = context->builder;
+  LLVMValueRef old = build_get(context, count);
+  build_set(context, count, LLVMBuildSelect(builder, condition, old, plus(context, old, 1), ""));
+}
+
+static void keep_extreme(Context *context, const char *which, LLVMValueRef extreme,
+                         LLVMValueRef value) {
+  build_set(context, extreme,
+            build_binary_intrinsic(context, which, build_get(context, extreme), value));
+}
+
+Rows survey_rows(Context *context, Table table, ByteRange extent) {
+  LLVMBuilderRef builder = context->builder;
+  LLVMValueRef zero = constant_i64(context, 0), first = address_at(context, table, zero);
+  LLVMTypeRef type = LLVMTypeOf(zero);
+  LLVMValueRef length = LLVMBuildSub(builder, extent.end, extent.begin, "");
+  LLVMValueRef previous = build_variable(context, type, first);
+  LLVMValueRef least = build_variable(context, type, first);
+  LLVMValueRef greatest = build_variable(context, type, first);
+  LLVMValueRef ups = build_variable(context, type, zero),
+               downs = build_variable(context, type, zero);
+  CountedLoop each = begin_rows(context, table, constant_i64(context, 1));
+  LLVMValueRef row = address_at(context, table, each.counter);
+  LLVMValueRef step = LLVMBuildSub(builder, row, build_get(context, previous), "");
+  count_unless(context, ups, is_below(context, step, length));
+  count_unless(context, downs, is_below(context, LLVMBuildNeg(builder, step, ""), length));
+  keep_extreme(context, "llvm.smin", least, row);
+  keep_extreme(context, "llvm.smax", greatest, row);
+  build_set(context, previous, row);
+  mark_finished(end_counted_loop(context, &each));
+
+  Rows rows = {.table = table, .extent = extent};
+  rows.hull.begin = LLVMBuildAdd(builder, build_get(context, least), extent.begin, "");
+  rows.hull.end = LLVMBuildAdd(builder, build_get(context, greatest), extent.end, "");
+  LLVMValueRef up = build_get(context, ups), down = build_get(context, downs);
+  LLVMValueRef reverse = is_below(context, up, down);
+  LLVMValueRef last = entry_at(context, table, plus(context, table.count, -1));
+  rows.table.first = LLVMBuildSelect(builder, reverse, last, table.first, "");
+  rows.table.stride =
+      LLVMBuildSelect(builder, reverse, LLVMBuildNeg(builder, table.stride, ""), table.stride, "");
+  rows.runs =
+      LLVMBuildSub(builder, table.count, LLVMBuildSelect(builder, reverse, down, up, ""), "");
+  return rows;
 }
 
 /* A loop that runs while each `stay_if` holds. */
@@ -58,7 +121,7 @@ static LLVMValueRef find_run(Context *context, const Rows *rows, LLVMValueRef st
   OpenLoop loop = begin_open_loop(context);
   LLVMValueRef last = build_get(context, end), next = plus(context, last, 1);
   build_set(context, end, next);
-  stay_if(context, &loop, is_below(context, next, rows->count));
+  stay_if(context, &loop, is_below(context, next, rows->table.count));
   LLVMValueRef last_end = row_at(context, rows, last).end;
   stay_if(
       context, &loop,
@@ -67,27 +130,18 @@ static LLVMValueRef find_run(Context *context, const Rows *rows, LLVMValueRef st
   return build_get(context, end);
 }
 
-static void spend(Guard *guard, LLVMValueRef budget, LLVMValueRef steps) {
-  Context *context = guard->context;
-  LLVMValueRef left = LLVMBuildSub(context->builder, build_get(context, budget), steps, "");
-  build_set(context, budget, left);
-  require_now(guard, is_below(context, constant_i64(context, -1), left));
-}
-
 /* A cursor follows the others through the run, and starts again when they step back. */
 static void merge_with_run(Guard *guard, const Rows *others, LLVMValueRef first, const Rows *rows,
-                           LLVMValueRef start, LLVMValueRef end, LLVMValueRef budget) {
+                           LLVMValueRef start, LLVMValueRef end) {
   Context *context = guard->context;
   LLVMValueRef cursor = build_variable(context, LLVMTypeOf(start), start);
   LLVMValueRef previous =
       build_variable(context, LLVMTypeOf(start), constant_i64(context, INT64_MIN));
-  CountedLoop each = begin_counted_loop(context, first, plus(context, others->count, -1), 1);
+  CountedLoop each = begin_rows(context, others->table, first);
   ByteRange other = row_at(context, others, each.counter);
-  Branch back = begin_if(context, is_below(context, other.begin, build_get(context, previous)),
-                         ODDS_UNLIKELY);
-  spend(guard, budget, LLVMBuildSub(context->builder, build_get(context, cursor), start, ""));
-  build_set(context, cursor, start);
-  end_if(context, &back);
+  LLVMValueRef back = is_below(context, other.begin, build_get(context, previous));
+  build_set(context, cursor,
+            LLVMBuildSelect(context->builder, back, start, build_get(context, cursor), ""));
   build_set(context, previous, other.begin);
   OpenLoop advance = begin_open_loop(context);
   LLVMValueRef at = build_get(context, cursor);
@@ -100,26 +154,65 @@ static void merge_with_run(Guard *guard, const Rows *others, LLVMValueRef first,
   mark_finished(end_counted_loop(context, &each));
 }
 
+/* Each run of one is merged with all rows of the other. */
+static void require_affordable(Guard *guard, const Rows *a, const Rows *b, LLVMValueRef budget) {
+  Context *context = guard->context;
+  LLVMBuilderRef builder = context->builder;
+  LLVMValueRef steps =
+      LLVMBuildMul(builder, plus(context, a->runs, -FREE_RUNS), b->table.count, "");
+  if (a != b)
+    steps = LLVMBuildAdd(
+        builder, steps,
+        LLVMBuildMul(builder, plus(context, b->runs, -FREE_RUNS), a->table.count, ""), "");
+  require_now(guard, is_below(context, steps, plus(context, budget, 1)));
+}
+
 void require_disjoint_rows(Guard *guard, const Rows *a, const Rows *b, LLVMValueRef budget) {
   Context *context = guard->context;
   LLVMValueRef zero = constant_i64(context, 0);
-  guard_stage(guard);
-  if (!a->table || !b->table) {
-    CountedLoop each =
-        begin_counted_loop(context, zero, plus(context, (a->table ? a : b)->count, -1), 1);
-    ByteRange first = row_at(context, a, each.counter);
-    require_now(guard, build_disjoint(context, first, row_at(context, b, each.counter)));
-    mark_finished(end_counted_loop(context, &each));
-    return;
-  }
-  budget = build_variable(context, LLVMTypeOf(zero), budget);
+  Branch mingled = begin_if(
+      context,
+      a == b ? is_below(context, constant_i64(context, 1), a->runs)
+             : LLVMBuildNot(context->builder, build_disjoint(context, a->hull, b->hull), ""),
+      ODDS_UNKNOWN);
+  require_affordable(guard, a, b, budget);
   LLVMValueRef next = build_variable(context, LLVMTypeOf(zero), zero);
   OpenLoop runs = begin_open_loop(context);
   LLVMValueRef start = build_get(context, next);
-  stay_if(context, &runs, is_below(context, start, b->count));
-  LLVMValueRef end = find_run(context, b, start), first = a == b ? end : zero;
-  spend(guard, budget, LLVMBuildSub(context->builder, a->count, first, ""));
-  merge_with_run(guard, a, first, b, start, end, budget);
+  stay_if(context, &runs, is_below(context, start, b->table.count));
+  LLVMValueRef end = find_run(context, b, start);
+  merge_with_run(guard, a, a == b ? end : zero, b, start, end);
   build_set(context, next, end);
   end_open_loop(context, &runs);
+  end_if(context, &mingled);
+}
+
+void require_rows_outside(Guard *guard, const Rows *rows, const ByteRange *ranges, unsigned count) {
+  Context *context = guard->context;
+  if (count == 0)
+    return;
+  LLVMValueRef apart = build_disjoint(context, rows->hull, ranges[0]);
+  for (unsigned i = 1; i < count; i++)
+    apart =
+        LLVMBuildAnd(context->builder, apart, build_disjoint(context, rows->hull, ranges[i]), "");
+  Branch mingled = begin_if(context, LLVMBuildNot(context->builder, apart, ""), ODDS_UNKNOWN);
+  CountedLoop each = begin_rows(context, rows->table, constant_i64(context, 0));
+  ByteRange row = row_at(context, rows, each.counter);
+  for (unsigned i = 0; i < count; i++)
+    guard_require(guard, build_disjoint(context, row, ranges[i]));
+  guard_stage(guard);
+  mark_finished(end_counted_loop(context, &each));
+  end_if(context, &mingled);
+}
+
+void require_row_length(Guard *guard, Table ends, int64_t distance, LLVMValueRef length) {
+  Context *context = guard->context;
+  Table begins = ends;
+  begins.first = build_offset(context, ends.first, constant_i64(context, -distance));
+  CountedLoop each = begin_rows(context, ends, constant_i64(context, 0));
+  LLVMValueRef end = address_at(context, ends, each.counter);
+  LLVMValueRef own =
+      LLVMBuildSub(context->builder, end, address_at(context, begins, each.counter), "");
+  require_now(guard, LLVMBuildICmp(context->builder, LLVMIntEQ, own, length, ""));
+  mark_finished(end_counted_loop(context, &each));
 }

@@ -1,0 +1,160 @@
+/* Tables of row pointers. The guard reads them, so they must stay fixed and be known to be
+   readable. Where rows carry their own ends, as vectors of vectors do, it can also check that they
+   are equally long. */
+#include "emit/build.h"
+#include "nest/dependence.h"
+#include "nest/lift/lifter.h"
+
+static bool find_entry(Lifter *lifter, LLVMValueRef load, Affine *entry) {
+  if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
+      LLVMGetTypeKind(LLVMTypeOf(load)) != LLVMPointerTypeKind || !is_in_region(lifter, load))
+    return false;
+  *entry = plain_address(lifter, load);
+  return entry->base && !entry->row_load && !poly_is_invariant(entry->poly);
+}
+
+/* What the load gives in the nest's first iteration, as an integer. */
+static Expr *load_first(Lifter *lifter, Hoisted *length, LLVMValueRef load, Affine entry) {
+  Nest *nest = lifter->nest;
+  Expr *pointer =
+      expr_poly(nest, LLVMTypeOf(load), entry.base, POLY(coefficient, nest, entry.poly, 0));
+  ExprList operands = {0};
+  LIST_PUSH(lifter->arena, operands, pointer);
+  return expr_operation(nest, LLVMPtrToInt, 0, index_type(nest),
+                        expr_hoisted(lifter, length, load, operands), NULL, NULL);
+}
+
+Hoisted *find_row_length(Lifter *lifter, LLVMValueRef end, LLVMValueRef begin, bool create) {
+  Affine high, low;
+  int64_t distance;
+  if (!find_entry(lifter, end, &high) || !find_entry(lifter, begin, &low) ||
+      !same_base(high, low) || !poly_distance(high.poly, low.poly, &distance) || distance <= 0)
+    return NULL;
+  lifter->has_row_lengths = true;
+  Hoisted *length = NULL;
+  FOR_EACH (known, lifter->hoisted)
+    if (known->distance == distance && same_base(known->address, high) &&
+        poly_equal(known->address.poly, high.poly))
+      length = known;
+  if (!lifter->equal_rows || (!length && !create))
+    return NULL;
+  if (!length) {
+    length = NEW(lifter->arena, Hoisted);
+    *length = (Hoisted){.address = high, .distance = distance};
+    Expr *first_end = load_first(lifter, length, end, high);
+    length->expr = expr_operation(lifter->nest, LLVMSub, 0, first_end->type, first_end,
+                                  load_first(lifter, length, begin, low), NULL);
+    LIST_PUSH(lifter->arena, lifter->hoisted, length);
+  }
+  LIST_PUSH(lifter->arena, length->ends, end);
+  LIST_PUSH(lifter->arena, length->begins, begin);
+  return length;
+}
+
+Expr *row_length_of(Lifter *lifter, LLVMValueRef instruction) {
+  bool is_test = opcode_of(instruction) == LLVMICmp;
+  LLVMIntPredicate predicate = is_test ? LLVMGetICmpPredicate(instruction) : LLVMIntEQ;
+  if ((!is_test && opcode_of(instruction) != LLVMSub) || map_get(lifter->varying, instruction) ||
+      (predicate != LLVMIntEQ && predicate != LLVMIntNE))
+    return NULL;
+  LLVMValueRef ends[2];
+  for (unsigned i = 0; i < 2; i++) {
+    ends[i] = LLVMGetOperand(instruction, i);
+    if (opcode_of(ends[i]) == LLVMPtrToInt && LLVMTypeOf(ends[i]) == index_type(lifter->nest))
+      ends[i] = LLVMGetOperand(ends[i], 0);
+  }
+  Hoisted *length = find_row_length(lifter, ends[0], ends[1], true);
+  if (!length && is_test)
+    length = find_row_length(lifter, ends[1], ends[0], true);
+  if (!length)
+    return NULL;
+  LIST_PUSH(lifter->arena, length->instructions, instruction);
+  map_put(lifter->arena, &lifter->hoisted_of, instruction, length);
+  Expr *zero = expr_value(lifter->nest, constant_of(length->expr->type, 0));
+  return is_test ? expr_compare(lifter->nest, predicate, length->expr, zero) : length->expr;
+}
+
+static NodeList statements_of(Lifter *lifter, ValueList loads) {
+  NodeList all = {0};
+  FOR_EACH (load, loads) {
+    const NodeList *own = map_get(&lifter->statements_of, load);
+    for (unsigned i = 0; own && i < own->count; i++)
+      LIST_PUSH(lifter->arena, all, own->items[i]);
+  }
+  return all;
+}
+
+static bool are_fixed(NodeList statements) {
+  FOR_EACH (statement, statements) {
+    const Array *table = statement->value->array;
+    if (table->kind != ARRAY_FLAT || table->written || table->may_overlap || table->twin)
+      return false;
+  }
+  return true;
+}
+
+static bool is_in_table(Nest *nest, const Node *statement, Extent table) {
+  Poly offset = statement->value->subscripts[0];
+  bool above = false, below = false;
+  FOR_EACH (low, table.lows)
+    above = above || is_implied(nest, statement, POLY(subtract, nest, offset, low));
+  FOR_EACH (high, table.highs)
+    below = below ||
+            is_implied(nest, statement, POLY(complement, nest, POLY(subtract, nest, offset, high)));
+  return above && below;
+}
+
+static void extend_table(Nest *nest, const Node *statement, Extent *table) {
+  Poly offset = statement->value->subscripts[0], low, high;
+  PolyList assumptions = LIST_COPY(nest->arena, nest->assumptions);
+  if (attained_bound_over(nest, statement, offset, LEAST, &low) &&
+      attained_bound_over(nest, statement, offset, GREATEST, &high)) {
+    poly_list_merge(&nest->algebra, &table->lows, low, LEAST);
+    poly_list_merge(&nest->algebra, &table->highs, POLY(plus, nest, high, 1), GREATEST);
+  } else {
+    nest->assumptions = assumptions;
+  }
+}
+
+/* Loads that certainly run give the extent, and those under conditions must stay inside it. */
+static bool measure_table(Nest *nest, NodeList statements, Array *rows) {
+  NodeList doubtful = {0};
+  FOR_EACH (statement, statements)
+    if (!statement->constraints.count && !is_in_table(nest, statement, rows->table))
+      extend_table(nest, statement, &rows->table);
+  FOR_EACH (statement, statements)
+    if (statement->constraints.count && !is_in_table(nest, statement, rows->table))
+      LIST_PUSH(nest->arena, doubtful, statement);
+  FOR_EACH (statement, doubtful)
+    extend_table(nest, statement, &rows->table);
+  FOR_EACH (statement, statements) {
+    Poly offset = statement->value->subscripts[0];
+    if (!is_in_table(nest, statement, rows->table))
+      return false;
+    assume_no_wrap(nest, statement, offset);
+    int64_t stride = poly_content(POLY(subtract, nest, offset, rows->table.lows.items[0]));
+    rows->table_stride = greatest_common_divisor(rows->table_stride, stride);
+  }
+  return statements.count > 0;
+}
+
+bool find_table(Lifter *lifter, ValueList loads, Array *rows, bool is_read_by_guard) {
+  NodeList statements = statements_of(lifter, loads);
+  return are_fixed(statements) &&
+         (!is_read_by_guard || measure_table(lifter->nest, statements, rows));
+}
+
+void require_equal_rows(Lifter *lifter) {
+  FOR_EACH (length, lifter->hoisted) {
+    if (!length->distance || !length->scheduled)
+      continue;
+    Array *ends = NEW(lifter->arena, Array);
+    ends->base = length->address.base;
+    if (find_table(lifter, length->begins, NULL, false) &&
+        find_table(lifter, length->ends, ends, true))
+      LIST_PUSH(lifter->arena, lifter->nest->row_lengths,
+                (RowLength){ends, length->distance, length->expr});
+    else
+      rule_out_hoisted(lifter, length);
+  }
+}
