@@ -143,7 +143,7 @@ Term poly_leading(Poly a) {
 Poly poly_divide(Algebra *algebra, Poly a, Poly divisor, Poly *remainder) {
   Term leading = poly_leading(divisor);
   Poly quotient = {0};
-  for (unsigned i = 0, steps = 0; i < a.count && steps < 4 * MAX_TERMS;) {
+  for (unsigned i = 0, steps = 0; leading.coefficient && i < a.count && steps < 4 * MAX_TERMS;) {
     Term term = a.items[i++];
     if (term.coefficient % leading.coefficient ||
         !divide_monomials(term.monomial, leading.monomial, &term.monomial))

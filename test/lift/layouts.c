@@ -36,6 +36,22 @@ KERNEL void window(int w, int h, int r, float *out, const float *in) {
     }
 }
 
+typedef struct {
+  int w, h;
+  uint8_t *pixels;
+} Image;
+
+KERNEL void blur(Image *out, const Image *in, int r) {
+  for (int y = r; y < in->h - r; y++)
+    for (int x = r; x < in->w - r; x++) {
+      int sum = 0;
+      for (int dy = -r; dy <= r; dy++)
+        for (int dx = -r; dx <= r; dx++)
+          sum += in->pixels[(y + dy) * in->w + x + dx];
+      out->pixels[y * out->w + x] = sum / 32;
+    }
+}
+
 KERNEL void mirrored(int n, int r, float *out, const float *in) {
   for (int x = 0; x < n; x++) {
     float sum = 0;
@@ -171,6 +187,7 @@ int main(void) {
   FAST(clamped(N, N, c, a));
   FAST(clamped_unsigned(N, N, c, a));
   FAST(window(N, N, 3, c, a));
+  FAST(blur(&(Image){N, N, bytes(N * N)}, &(Image){N, N, bytes(N * N)}, 2));
   FAST(mirrored(N, 3, c, a));
   FAST(periodic(N, N, c, a));
   FAST(skipped(N, N, 2, c, a));
@@ -178,7 +195,7 @@ int main(void) {
   FAST(edges(N, N, c, a));
   FAST(padded(10, 140, 12, c, a));
   FAST(strided(N, N, 1, c, a));
-  EITHER(strided(N, 1, N, c, a));
+  FAST(strided(N, 1, N, c, a));
   FAST(ghost_cells(N - 2, c));
   FAST(channels(N, N, 3, 128, bytes(128 * N), bytes(128 * N)));
   FAST(known_apart(N, (void *)c, (void *)a));

@@ -19,6 +19,21 @@ KERNEL void stencil(int n, int m, double **out, double **in) {
       out[i][j] = in[i - 1][j] + in[i + 1][j] + in[i][j - 1] + in[i][j + 1];
 }
 
+KERNEL void relax(int steps, int n, double **a) {
+  for (int t = 0; t < steps; t++)
+    for (int i = 1; i < n - 1; i++) {
+      double *row = a[i], *above = a[i - 1], *below = a[i + 1];
+      for (int j = 1; j < n - 1; j++)
+        row[j] = (above[j] + below[j] + row[j - 1] + row[j + 1] + row[j]) / 5;
+    }
+}
+
+KERNEL void clamped(int n, double **out, double **in) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      out[j][i] = in[i > 0 ? i - 1 : 0][j];
+}
+
 KERNEL void eliminate(int n, double **a) {
   for (int k = 0; k < n; k++)
     for (int i = k + 1; i < n; i++) {
@@ -121,6 +136,8 @@ int main(void) {
   FAST(stencil(N, N, permuted(even, N - 1), permuted(odd, N - 1)));
   FAST(stencil(N, N, permuted(even, N - 1), odd));
   FAST(stencil(N, N, c, permuted(a, 17)));
+  FAST(relax(2, N, c));
+  FAST(clamped(N, c, a));
   FAST(eliminate(N, c));
   FAST(eliminate(N, permuted(c, 17)));
   FAST(lower_product(N, c, a));

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum { STEPS_PER_VALUE = 10000, STEPS_PER_NEST = 300000, MAX_DEPTH = 200, MAX_OUTSIDE_DEPTH = 10 };
-enum { MAX_BORDER = 16 };
+enum { MAX_BORDER = 16, MAX_ELEMENT_BYTES = 16 };
 
 static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result);
 
@@ -172,13 +172,31 @@ static bool divide_terms(Nest *nest, Poly *poly, int64_t divisor, Poly *remainde
   return true;
 }
 
+/* Fortran multiplies by a stride in bytes and then shifts to count elements. Assumes that such a
+   stride is a multiple of the unit. */
+static Poly in_units(Lifter *lifter, Poly poly, int64_t unit) {
+  Nest *nest = lifter->nest;
+  Term moving = poly.count ? poly.items[poly.count - 1] : (Term){0};
+  if (unit > MAX_ELEMENT_BYTES || !moving.iterator || monomial_degree(moving.monomial) != 1 ||
+      moving.coefficient % unit == 0)
+    return poly;
+  Poly stride = POLY(symbol, nest, (Symbol)moving.monomial), rest;
+  Poly whole = POLY(scale, nest, quotient_symbol(lifter, stride, POLY(constant, nest, unit)), unit);
+  need(lifter, stride);
+  need(lifter, POLY(subtract, nest, whole, stride));
+  Poly times = POLY(divide, nest, poly, stride, &rest);
+  return POLY(add, nest, rest, POLY(multiply, nest, times, whole));
+}
+
 static bool shifted_right(Lifter *lifter, LLVMValueRef value, Poly *result) {
   int64_t amount;
   unsigned width = width_of(value);
   Poly remainder;
   if (!get_constant(LLVMGetOperand(value, 1), &amount) || amount <= 0 || amount >= MIN(width, 48) ||
-      !integer(lifter, LLVMGetOperand(value, 0), width, result) ||
-      !divide_terms(lifter->nest, result, INT64_C(1) << amount, &remainder))
+      !integer(lifter, LLVMGetOperand(value, 0), width, result))
+    return false;
+  *result = in_units(lifter, *result, INT64_C(1) << amount);
+  if (!divide_terms(lifter->nest, result, INT64_C(1) << amount, &remainder))
     return false;
   need_in_range(lifter, result, width - (unsigned)amount, opcode_of(value) == LLVMAShr);
   return true;
@@ -319,8 +337,13 @@ static bool value_on_exit(Lifter *lifter, LoopxLoopRef loop, unsigned first_need
     varies |= poly_uses(lifter->needs.items[i].poly, iterator);
   if (!varies)
     return true;
+  /* The test must be read as it was when its needs were committed. */
   Counting counting;
-  if (!count_loop(lifter, loop, &counting) || !counting.has_last)
+  bool whole = lifter->takes_invariants_whole;
+  lifter->takes_invariants_whole = false;
+  bool counted = count_loop(lifter, loop, &counting);
+  lifter->takes_invariants_whole = whole;
+  if (!counted || !counting.has_last)
     return false;
   value->poly = POLY(substitute, nest, value->poly, iterator, counting.last);
   for (unsigned i = first_need; i < lifter->needs.count; i++)
@@ -328,6 +351,25 @@ static bool value_on_exit(Lifter *lifter, LoopxLoopRef loop, unsigned first_need
   FOR_EACH (each, counting.at_exit)
     LIST_PUSH(lifter->arena, lifter->needs, each);
   return !poly_uses(value->row, iterator);
+}
+
+/* A load from a table, or a header phi that stands for one. */
+static bool row_pointer(Lifter *lifter, LLVMValueRef load, Affine *result) {
+  Affine table;
+  if (LLVMGetTypeKind(LLVMTypeOf(load)) != LLVMPointerTypeKind ||
+      map_get(lifter->varying, row_key(load)))
+    return false;
+  LoopxLoopRef loop = loop_in_region(lifter, LLVMGetInstructionParent(load));
+  bool found = LLVMIsAPHINode(load)
+                   ? find_carried_address(lifter, loop, load, &table)
+                   : is_plain_access(load) && modular(lifter, access_pointer(load), 64, &table);
+  if (!found || table.row_load)
+    return false;
+  /* A select might give it a second table. */
+  if (!map_get(&lifter->table_of, load))
+    map_put(lifter->arena, &lifter->table_of, load, table.base);
+  *result = (Affine){.base = table.base, .row_load = load, .row = table.poly};
+  return map_get(&lifter->table_of, load) == table.base;
 }
 
 static unsigned count_live_edges(const Lifter *lifter, LLVMValueRef phi) {
@@ -340,10 +382,14 @@ static unsigned count_live_edges(const Lifter *lifter, LLVMValueRef phi) {
 static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(phi);
   LoopxLoopRef loop = loop_in_region(lifter, block);
-  if (loop && LoopxGetLoopHeader(loop) == block)
-    return induction(lifter, phi, loop, bits, result);
-  Choices *choices = lifter->choices;
   unsigned needs = lifter->needs.count;
+  if (loop && LoopxGetLoopHeader(loop) == block) {
+    if (induction(lifter, phi, loop, bits, result))
+      return true;
+    lifter->needs.count = needs;
+    return row_pointer(lifter, phi, result);
+  }
+  Choices *choices = lifter->choices;
   bool found = false, agree = true;
   for (unsigned i = 0; agree && i < LLVMCountIncoming(phi); i++) {
     LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
@@ -368,24 +414,6 @@ static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result
   return chosen(lifter, phi, bits, result);
 }
 
-/* A load has one table, even where a select might give it another. */
-static const Expr *sole_table(Lifter *lifter, LLVMValueRef load, const Expr *table) {
-  if (!map_get(&lifter->table_of, load))
-    map_put(lifter->arena, &lifter->table_of, load, table);
-  return map_get(&lifter->table_of, load);
-}
-
-static bool row_pointer(Lifter *lifter, LLVMValueRef load, Affine *result) {
-  Affine table;
-  if (LLVMGetTypeKind(LLVMTypeOf(load)) != LLVMPointerTypeKind || !is_plain_access(load) ||
-      map_get(lifter->varying, access_pointer(load)) ||
-      !modular(lifter, access_pointer(load), 64, &table) || table.row_load ||
-      table.base != sole_table(lifter, load, table.base))
-    return false;
-  *result = (Affine){.base = table.base, .row_load = load, .row = table.poly};
-  return true;
-}
-
 static bool is_exhausted(const Lifter *lifter) { return lifter->work > lifter->work_limit; }
 
 static bool read_value(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
@@ -408,7 +436,8 @@ static bool read_value(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine
     return found && !nest->algebra.failed;
   }
   /* Looking inside relates `n - 1` to `n`. Narrow arithmetic is too likely to wrap. */
-  if ((invariant->kind == EXPR_VALUE || invariant->kind == EXPR_INSTRUCTION) && width >= 32 &&
+  if (!lifter->takes_invariants_whole &&
+      (invariant->kind == EXPR_VALUE || invariant->kind == EXPR_INSTRUCTION) && width >= 32 &&
       lifter->outside_depth < MAX_OUTSIDE_DEPTH) {
     lifter->outside_depth++;
     found = arithmetic(lifter, invariant->value, bits, result) && !nest->algebra.failed;

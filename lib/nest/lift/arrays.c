@@ -236,7 +236,7 @@ static void rule_out_unsafe(Sorter *sorter, Array *array) {
       LIST_PUSH(lifter->arena, loads, load);
   if (loads.count && !find_table(lifter, loads, array, sorter->checked[array->number]))
     FOR_EACH (load, loads)
-      rule_out(lifter, access_pointer(load));
+      rule_out(lifter, row_key(load));
 }
 
 static void shape_with_twins(Sorter *sorter, Array *array) {
@@ -255,7 +255,7 @@ static void shape_with_twins(Sorter *sorter, Array *array) {
     if (array->kind == ARRAY_ROWS && !poly_is_affine(reference.access->subscripts[0]))
       return;
   }
-  find_shape(nest, group, references);
+  find_shape(sorter->lifter, group, references);
 }
 
 bool resolve_arrays(Lifter *lifter) {

@@ -10,7 +10,7 @@ static bool is_plain_load(LLVMValueRef value) {
   return LLVMIsALoadInst(value) && is_plain_access(value);
 }
 
-static bool is_fresh_at_entry(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef load) {
+static bool is_loaded_just_before(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef load) {
   LLVMBasicBlockRef block = LoopxGetLoopPreheader(loop);
   for (unsigned i = 0; i < MAX_BLOCKS_BACK; i++) {
     for (LLVMValueRef each = LLVMGetLastInstruction(block); each;
@@ -28,6 +28,16 @@ static bool is_fresh_at_entry(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef lo
   return false;
 }
 
+static bool is_fresh_at_entry(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef load) {
+  if (is_loaded_just_before(lifter, loop, load))
+    return true;
+  FOR_EACH (writer, lifter->writers)
+    if (LoopxMayModify(lifter->context->function, writer, load))
+      return false;
+  return is_in_region(lifter, load) ||
+         is_loaded_just_before(lifter, lifter->nest->loops.items[0], load);
+}
+
 static bool survives_a_trip(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef load, Affine address) {
   Nest *nest = lifter->nest;
   FOR_EACH (writer, lifter->writers) {
@@ -35,8 +45,9 @@ static bool survives_a_trip(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef load
       continue;
     Affine stored;
     int64_t distance;
-    if (!LLVMIsAStoreInst(writer) || !evaluate(lifter, access_pointer(writer), &stored) ||
-        !same_base(stored, address) || !poly_distance(stored.poly, address.poly, &distance) ||
+    if (!LLVMIsAStoreInst(writer) || LLVMGetTypeKind(LLVMTypeOf(load)) == LLVMPointerTypeKind ||
+        !evaluate(lifter, access_pointer(writer), &stored) || !same_base(stored, address) ||
+        !poly_distance(stored.poly, address.poly, &distance) ||
         llabs(distance) < MAX(size_of(nest, access_type(writer)), size_of(nest, access_type(load))))
       return false;
   }
@@ -76,6 +87,15 @@ static LLVMValueRef find_address(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef
              : NULL;
 }
 
+bool find_carried_address(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef phi, Affine *address) {
+  /* The present case says nothing about earlier iterations. */
+  Choices *choices = lifter->choices;
+  lifter->choices = NULL;
+  bool found = !lifter->bindings && find_address(lifter, loop, phi, 0, address);
+  lifter->choices = choices;
+  return found;
+}
+
 bool lift_as_load(Lifter *lifter, const Place *place, LoopxLoopRef loop, LLVMValueRef phi) {
   Affine address;
   begin_evaluation(lifter);
@@ -84,5 +104,8 @@ bool lift_as_load(Lifter *lifter, const Place *place, LoopxLoopRef loop, LLVMVal
     return false;
   snapshot(lifter, place,
            affine_access(lifter, address, load, LLVMTypeOf(phi), LLVMGetAlignment(load)), phi);
+  NodeList *statements = NEW(lifter->arena, NodeList), body = place->node.parent->body;
+  LIST_PUSH(lifter->arena, *statements, body.items[body.count - 1]);
+  map_put(lifter->arena, &lifter->statements_of, phi, statements);
   return true;
 }

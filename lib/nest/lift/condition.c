@@ -196,8 +196,7 @@ bool find_main_exit(Lifter *lifter, LoopxLoopRef loop, Counting *counting) {
   return counting->exiting == blocks.items[0] && !has_effects(counting->exiting);
 }
 
-/* floor(dividend / divisor), both invariant, as a new symbol. The dividend must not be negative. */
-static Poly quotient_symbol(Lifter *lifter, Poly dividend, Poly divisor) {
+Poly quotient_symbol(Lifter *lifter, Poly dividend, Poly divisor) {
   Nest *nest = lifter->nest;
   LLVMTypeRef type = index_type(nest);
   if (poly_is_constant(dividend) && poly_is_constant(divisor))

@@ -75,7 +75,7 @@ typedef struct {
   Binding *bindings;
   Choices *choices;
   unsigned work, work_limit, depth, outside_depth;
-  bool prefer_unsigned;
+  bool prefer_unsigned, takes_invariants_whole;
 
   /* Where the walk has come to. */
   unsigned statements, writers_passed;
@@ -160,6 +160,9 @@ typedef struct {
 
 /* Appends a conjunction that holds exactly when the condition has that truth. */
 bool evaluate_condition(Lifter *lifter, LLVMValueRef condition, bool truth, Reading *reading);
+
+/* floor(dividend / divisor), both invariant, as a symbol. The dividend must not be negative. */
+Poly quotient_symbol(Lifter *lifter, Poly dividend, Poly divisor);
 bool find_main_exit(Lifter *lifter, LoopxLoopRef loop, Counting *counting);
 bool count_loop(Lifter *lifter, LoopxLoopRef loop, Counting *counting);
 Iterator iterator_of(const Lifter *lifter, LoopxLoopRef loop);
@@ -184,6 +187,7 @@ Expr *affine_access(Lifter *lifter, Affine address, LLVMValueRef instruction, LL
                     unsigned alignment);
 
 /* carried.c */
+bool find_carried_address(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef phi, Affine *address);
 bool lift_as_load(Lifter *lifter, const Place *place, LoopxLoopRef loop, LLVMValueRef phi);
 
 /* schedule.c */
@@ -195,6 +199,9 @@ bool is_readable(const Lifter *lifter, Affine address, unsigned size);
 /* table.c. The first two are null unless rows are assumed to be equally long. */
 Hoisted *find_row_length(Lifter *lifter, LLVMValueRef end, LLVMValueRef begin, bool create);
 Expr *row_length_of(Lifter *lifter, LLVMValueRef instruction);
+
+/* What to rule out so that the pointer is not read as a row. */
+LLVMValueRef row_key(LLVMValueRef load);
 void require_equal_rows(Lifter *lifter);
 bool find_table(Lifter *lifter, ValueList loads, Array *rows, bool is_read_by_guard);
 
@@ -205,6 +212,6 @@ bool lift_control(Lifter *lifter);
 bool resolve_arrays(Lifter *lifter);
 
 /* shape.c. Gives the arrays, which have one subscript in bytes, the dimensions that they share. */
-void find_shape(Nest *nest, ArrayList arrays, ReferenceList references);
+void find_shape(Lifter *lifter, ArrayList arrays, ReferenceList references);
 
 #endif

@@ -18,6 +18,14 @@ static Expr *as_index(Nest *nest, Poly poly) {
   return expr_poly(nest, index_type(nest), NULL, poly);
 }
 
+static Expr *as_bits(Nest *nest, Expr *value) {
+  if (!is_floating(value->type))
+    return value;
+  unsigned bits = (unsigned)LLVMSizeOfTypeInBits(nest->context->layout, value->type);
+  return expr_operation(nest, LLVMBitCast, 0, LLVMIntTypeInContext(nest->context->llvm, bits),
+                        value, NULL, NULL);
+}
+
 static void add_step(Lifter *lifter, GuardStep step) {
   LIST_PUSH(lifter->arena, lifter->nest->steps, step);
 }
@@ -115,7 +123,8 @@ static void schedule_hoisted(Lifter *lifter, const Place *place, LLVMValueRef in
     return;
   add_step(lifter, (GuardStep){.hoisted = expr});
   if (hoisted->known)
-    schedule_condition(lifter, expr_compare(nest, LLVMIntEQ, expr, hoisted->known));
+    schedule_condition(
+        lifter, expr_compare(nest, LLVMIntEQ, as_bits(nest, expr), as_bits(nest, hoisted->known)));
 }
 
 void schedule_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction) {

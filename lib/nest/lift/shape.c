@@ -1,6 +1,7 @@
 /* Recovers the dimensions of a flat array from its accesses' strides. Any guess is sound: the
    subscripts always sum to the offset, and the guard checks that rows do not run into each other.
  */
+#include "emit/build.h"
 #include "nest/lift/lifter.h"
 
 /* A smaller ratio is a field of a struct, or a step of 2, rather than a row. */
@@ -80,9 +81,9 @@ static int64_t rows_borrowed(Nest *nest, const Node *where, Poly rest, Poly stri
   return poly_is_constant(high) ? -floor_divide(poly_factor(high, 0), size) : 0;
 }
 
-/* Takes one dimension out of each offset, and assumes that what is left fits in its stride. */
+/* Takes one dimension out of each offset, and notes when what is left fits in its stride. */
 static bool take_dimension(Nest *nest, ReferenceList references, Poly *rests, Poly stride,
-                           Poly *rows) {
+                           Poly *rows, PolyList *fits) {
   Extent row = {0};
   FOR_EACH (reference, references) {
     Poly *rest = &rests[reference_index];
@@ -100,13 +101,12 @@ static bool take_dimension(Nest *nest, ReferenceList references, Poly *rests, Po
   }
   FOR_EACH (low, row.lows)
     FOR_EACH (high, row.highs)
-      if (!assume_over(nest, NULL, POLY(subtract, nest, POLY(add, nest, low, stride), high)))
-        return false;
+      LIST_PUSH(nest->arena, *fits, POLY(subtract, nest, POLY(add, nest, low, stride), high));
   return true;
 }
 
 static bool try_strides(Nest *nest, ReferenceList references, PolyList strides, Array *shaped,
-                        Poly **subscripts) {
+                        Poly **subscripts, PolyList *fits) {
   unsigned first = shaped->kind == ARRAY_ROWS;
   shaped->rank = first + strides.count;
   Poly *rests = NEW_ARRAY(nest->arena, Poly, references.count);
@@ -118,7 +118,8 @@ static bool try_strides(Nest *nest, ReferenceList references, PolyList strides, 
   }
   for (unsigned dimension = first; dimension < shaped->rank; dimension++) {
     Poly stride = shaped->strides[dimension] = strides.items[shaped->rank - 1 - dimension];
-    if (dimension + 1 < shaped->rank && !take_dimension(nest, references, rests, stride, rows))
+    if (dimension + 1 < shaped->rank &&
+        !take_dimension(nest, references, rests, stride, rows, fits))
       return false;
     for (unsigned i = 0; i < references.count; i++) {
       if (dimension + 1 == shaped->rank)
@@ -131,7 +132,59 @@ static bool try_strides(Nest *nest, ReferenceList references, PolyList strides, 
   return !nest->algebra.failed;
 }
 
-void find_shape(Nest *nest, ArrayList arrays, ReferenceList references) {
+static Expr *build_extreme(Nest *nest, const char *which, Expr *a, Expr *b) {
+  return a ? expr_operation(nest, LLVMCall, intrinsic_named(which), b->type, a, b, NULL) : b;
+}
+
+static Expr *least_of(Nest *nest, PolyList polys) {
+  Expr *least = NULL;
+  FOR_EACH (poly, polys) {
+    assume_no_wrap(nest, NULL, poly);
+    least = build_extreme(nest, "llvm.smin", least, expr_poly(nest, index_type(nest), NULL, poly));
+  }
+  return least;
+}
+
+/* In `a[i * down + j * across]` either stride may be the larger. Both ways give the same
+   subscripts, so it is enough that the rows fit in one of them. */
+static PolyList allow_either_order(Lifter *lifter, ReferenceList references, PolyList strides,
+                                   Array shaped, Poly **subscripts, PolyList fits) {
+  Nest *nest = lifter->nest;
+  unsigned at = 2;
+  while (at < strides.count && divides(nest, poly_leading(strides.items[at - 1]).monomial,
+                                       poly_leading(strides.items[at]).monomial))
+    at++;
+  if (at >= strides.count)
+    return fits;
+  PolyList swapped = LIST_COPY(nest->arena, strides), other_fits = {0}, either = {0};
+  swapped.items[at] = strides.items[at - 1];
+  swapped.items[at - 1] = strides.items[at];
+  Poly **others = NEW_ARRAY(nest->arena, Poly *, references.count);
+  if (!try_strides(nest, references, swapped, &shaped, others, &other_fits))
+    return fits;
+  unsigned outer = shaped.rank - 1 - at;
+  for (unsigned i = 0; i < references.count; i++)
+    for (unsigned d = 0; d < shaped.rank; d++)
+      if (!poly_equal(subscripts[i][d], others[i][d == outer ? d + 1 : d == outer + 1 ? outer : d]))
+        return fits;
+  Expr *slack = least_of(nest, fits);
+  slack = build_extreme(nest, "llvm.smax", slack, least_of(nest, other_fits));
+  /* As a sign it cannot be too large for the guard. */
+  slack = expr_operation(nest, LLVMAShr, 0, slack->type, slack,
+                         expr_value(nest, constant_of(slack->type, 63)), NULL);
+  LIST_PUSH(nest->arena, either, symbol_for(lifter, slack, false));
+  return either;
+}
+
+static bool assume_all(Nest *nest, PolyList constraints) {
+  FOR_EACH (constraint, constraints)
+    if (!assume_over(nest, NULL, constraint))
+      return false;
+  return !nest->algebra.failed;
+}
+
+void find_shape(Lifter *lifter, ArrayList arrays, ReferenceList references) {
+  Nest *nest = lifter->nest;
   int64_t element = size_of(nest, references.items[0].access->type);
   Array shaped = *arrays.items[0];
   FOR_EACH (reference, references)
@@ -144,7 +197,9 @@ void find_shape(Nest *nest, ArrayList arrays, ReferenceList references) {
   for (;;) {
     PolyList assumptions = LIST_COPY(nest->arena, nest->assumptions);
     bool failed = nest->algebra.failed;
-    if (try_strides(nest, references, strides, &shaped, subscripts))
+    PolyList fits = {0};
+    if (try_strides(nest, references, strides, &shaped, subscripts, &fits) &&
+        assume_all(nest, allow_either_order(lifter, references, strides, shaped, subscripts, fits)))
       break;
     nest->assumptions = assumptions;
     nest->algebra.failed = failed;

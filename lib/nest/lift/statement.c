@@ -3,6 +3,7 @@
 #include "emit/build.h"
 #include "emit/widen.h"
 #include "loopx/glue/names.h"
+#include "nest/dependence.h"
 #include "nest/lift/lifter.h"
 #include "support/decision.h"
 
@@ -21,15 +22,24 @@ Expr *expr_of(Lifter *lifter, LLVMValueRef value) {
   return expr ? expr : invariant_of(lifter, value);
 }
 
+/* A value that may never be used must not cost an assumption, which might always fail. */
+static bool evaluate_freely(Lifter *lifter, LLVMValueRef value, bool looks_outside,
+                            Affine *affine) {
+  begin_evaluation(lifter);
+  lifter->takes_invariants_whole = !looks_outside;
+  bool found = evaluate(lifter, value, affine) && !affine->row_load;
+  lifter->takes_invariants_whole = false;
+  FOR_EACH (each, lifter->needs)
+    found = found && poly_is_invariant(each.poly) &&
+            (each.only_no_wrap || static_bound(lifter->nest, each.poly, LEAST) >= 0 ||
+             is_implied(lifter->nest, NULL, each.poly));
+  return found && commit_needs(lifter, lifter->needs, NULL);
+}
+
 bool lift_as_affine(Lifter *lifter, LLVMValueRef value) {
   Affine affine;
-  begin_evaluation(lifter);
-  if (!evaluate(lifter, value, &affine) || affine.row_load)
-    return false;
-  FOR_EACH (each, lifter->needs)
-    if (!poly_is_invariant(each.poly))
-      return false;
-  if (!commit_needs(lifter, lifter->needs, NULL))
+  if (!evaluate_freely(lifter, value, true, &affine) &&
+      !(lifter->needs.count && evaluate_freely(lifter, value, false, &affine)))
     return false;
   map_put(lifter->arena, &lifter->exprs, value,
           expr_poly(lifter->nest, LLVMTypeOf(value), affine.base, affine.poly));

@@ -74,12 +74,19 @@ Expr *row_length_of(Lifter *lifter, LLVMValueRef instruction) {
   return is_test ? expr_compare(lifter->nest, predicate, length->expr, zero) : length->expr;
 }
 
+LLVMValueRef row_key(LLVMValueRef load) {
+  return LLVMIsAPHINode(load) ? load : access_pointer(load);
+}
+
+/* None if one of the loads has none. */
 static NodeList statements_of(Lifter *lifter, ValueList loads) {
   NodeList all = {0};
   FOR_EACH (load, loads) {
     const NodeList *own = map_get(&lifter->statements_of, load);
-    for (unsigned i = 0; own && i < own->count; i++)
-      LIST_PUSH(lifter->arena, all, own->items[i]);
+    if (!own)
+      return (NodeList){0};
+    FOR_EACH (statement, *own)
+      LIST_PUSH(lifter->arena, all, statement);
   }
   return all;
 }
@@ -135,12 +142,12 @@ static bool measure_table(Nest *nest, NodeList statements, Array *rows) {
     int64_t stride = poly_content(POLY(subtract, nest, offset, rows->table.lows.items[0]));
     rows->table_stride = greatest_common_divisor(rows->table_stride, stride);
   }
-  return statements.count > 0;
+  return true;
 }
 
 bool find_table(Lifter *lifter, ValueList loads, Array *rows, bool is_read_by_guard) {
   NodeList statements = statements_of(lifter, loads);
-  return are_fixed(statements) &&
+  return statements.count && are_fixed(statements) &&
          (!is_read_by_guard || measure_table(lifter->nest, statements, rows));
 }
 
