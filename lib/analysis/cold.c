@@ -1,15 +1,48 @@
 #include "analysis/cold.h"
 
+#include "analysis/function.h"
 #include "analysis/ir.h"
 #include "loopx/glue/facts.h"
 
 /* `__builtin_expect` leaves a path one run in 2,001, and ordinary branches far more. */
 static const double COLD_SHARE = 0.001;
-enum { COLD_ITERATIONS = 100 };
+static const double MINOR_SHARE = 0.08;
+enum { COLD_ITERATIONS = 100, CALL_WORK = 20 };
 
 bool is_cold(Context *context, LoopxLoopRef loop) {
   int64_t iterations = LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop));
   return iterations >= 0
              ? iterations < COLD_ITERATIONS
              : LoopxGetBlockFrequency(context->function, LoopxGetLoopPreheader(loop)) < COLD_SHARE;
+}
+
+static double block_work(LoopxFunctionRef function, LLVMBasicBlockRef block) {
+  unsigned work = 0;
+  FOR_EACH_INSTRUCTION (instruction, block) {
+    bool calls = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+    if (!LLVMIsAPHINode(instruction) && !(calls && is_annotation(instruction)))
+      work += calls && !intrinsic_of(instruction) ? CALL_WORK : 1;
+  }
+  return work * LoopxGetBlockFrequency(function, block);
+}
+
+double function_work(LoopxFunctionRef function) {
+  double work = 0;
+  FOR_EACH_BLOCK(block, LoopxGetFunctionValue(function))
+  work += block_work(function, block);
+  return work;
+}
+
+double loop_work(Context *context, LoopxLoopRef loop) {
+  double work = 0;
+  BlockList blocks = loop_blocks(context, loop);
+  FOR_EACH (block, blocks)
+    work += block_work(context->function, block);
+  return work;
+}
+
+bool is_minor(Context *context, LoopxLoopRef loop) {
+  return is_cold(context, loop) ||
+         (LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop)) < 0 &&
+          loop_work(context, loop) < MINOR_SHARE * function_work(context->original));
 }

@@ -8,4 +8,14 @@
    ends in an error. */
 bool is_cold(Context *context, LoopxLoopRef loop);
 
+/* The instructions that one call of the function runs, by the profile or by LLVM's estimate. */
+double function_work(LoopxFunctionRef function);
+
+/* The part of that which is in the loop. */
+double loop_work(Context *context, LoopxLoopRef loop);
+
+/* Whether the loop is cold or, without a profile, a small part of its function's work. Searches and
+   copies are everywhere, and those beside other work seldom repay their code. */
+bool is_minor(Context *context, LoopxLoopRef loop);
+
 #endif

@@ -1,10 +1,14 @@
 /* Runs passes on a function. They work on a copy, which replaces the body only if something was
    transformed: so declining leaves no trace, not even the loop forms that the passes need. */
+#include "analysis/cold.h"
 #include "analysis/ir.h"
 #include "loopx/glue/edit.h"
 #include "passes/admission.h"
 #include "passes/settings.h"
 #include "support/decision.h"
+
+/* Of its function's estimated work. A loop one level less deep than the busiest has a thirtieth. */
+static const double NEGLIGIBLE_SHARE = 0.005;
 
 #define LOOP_FORMS "loop-simplify,lcssa"
 
@@ -12,6 +16,7 @@ typedef struct {
   Context context;
   Decisions decisions;
   Arena scratch;
+  double least_work; /* Of a loop that is worth looking at. */
   bool broken;
 } Run;
 
@@ -70,6 +75,12 @@ static void watch_headers(Run *run, LoopxLoopRef parent, LoopOrder order, WatchL
   }
 }
 
+static bool matters(Run *run, LoopxLoopRef loop) {
+  return !run->least_work || loop_work(&run->context, loop) >= run->least_work ||
+         decline(&run->context, loop, REASON_NO_GAIN, NULL,
+                 "next to none of its function's time is in it");
+}
+
 static void offer_loops(Run *run, const Pass *pass) {
   Context *context = &run->context;
   WatchList headers = {0};
@@ -79,7 +90,7 @@ static void offer_loops(Run *run, const Pass *pass) {
     LoopxLoopRef loop =
         header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
     if (loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) &&
-        may_change_loop(context, loop) && pass->run_on_loop(context, loop))
+        may_change_loop(context, loop) && matters(run, loop) && pass->run_on_loop(context, loop))
       restore_forms(run);
     arena_release(&run->scratch);
     if (run->broken)
@@ -117,6 +128,7 @@ bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
   begin_run(&run, session, request, function);
   bool changed = false;
   if (has_work(context, passes, count) && may_change_function(context)) {
+    run.least_work = context->weigh_cost ? NEGLIGIBLE_SHARE * function_work(function) : 0;
     context->function = LoopxCopyFunction(function);
     LoopxDeleteUnreachableBlocks(context->function);
     LoopxRunPasses(context->function, LOOP_FORMS);

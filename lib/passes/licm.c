@@ -111,8 +111,8 @@ static Stretch *find_guarded(Context *context, LoopxLoopRef loop, const Invarian
   if (gain.blocker)
     decline(context, loop, REASON_NO_MATCH, NULL,
             "it would not vectorise without its invariants, since %s", gain.blocker);
-  return !gain.blocker && !is_cold(context, loop) && llvm_is_stuck(context, loop, stretch, &gain) &&
-                 !(forbidden_changes(loop) & CHANGE_VECTORIZE)
+  return !gain.blocker && llvm_is_stuck(context, loop, stretch, &gain) &&
+                 !is_minor(context, loop) && !(forbidden_changes(loop) & CHANGE_VECTORIZE)
              ? stretch
              : NULL;
 }

@@ -126,8 +126,8 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
   unsigned count = plan.found.stretches.count;
   if (!count)
     return mismatch(context, loop, "it has no iterator, wrap or test of its counter to split at");
-  if (context->weigh_cost && is_cold(context, loop))
-    return decline(context, loop, REASON_NO_GAIN, NULL, "it is seldom reached");
+  if (context->weigh_cost && is_minor(context, loop))
+    return decline(context, loop, REASON_NO_GAIN, NULL, "little of its function's time is in it");
   plan.found.is_complete = found.is_complete && count == found.stretches.count;
   if (!pragmas_allow(context, loop, changes) ||
       !decide(context, loop, size * (count + 1) + copied, "split %s, into %u counted loop%s", seam,

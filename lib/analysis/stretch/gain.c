@@ -55,6 +55,11 @@ static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stre
           (LLVMIsALoadInst(next) || LLVMGetInstructionParent(next) == LoopxGetLoopHeader(loop))))
       gain->blocker = "each trip needs the result of the one before";
   }
+  FOR_EACH (tally, stretch->tallies)
+    FOR_EACH (access, tally.accesses)
+      if (LLVMIsALoadInst(access) && !is_linear_in(stretch, access) &&
+          !only_accumulates(loop, access, 0))
+        gain->blocker = "each trip needs the result of the one before";
 }
 
 /* The bytes of each stride that accesses of this one's kind cover. */
@@ -109,6 +114,16 @@ static bool is_soon_reached(const Stretch *stretch, const Limit *limit) {
          predicate != LLVMIntSGE;
 }
 
+/* Bits are being gathered into one word, or taken from it. */
+static bool shifts_further(const Stretch *stretch, LLVMValueRef instruction) {
+  LLVMOpcode opcode = opcode_of(instruction);
+  if (opcode != LLVMShl && opcode != LLVMLShr && opcode != LLVMAShr)
+    return false;
+  const Form *amount = form_in(stretch, LLVMGetOperand(instruction, 1));
+  return amount && amount->kind == FORM_LINEAR &&
+         MAX(amount->step, -amount->step) * FEW_TRIPS > integer_bits(LLVMTypeOf(instruction));
+}
+
 static bool has_access(LLVMBasicBlockRef block) {
   FOR_EACH_INSTRUCTION (instruction, block)
     if (!is_annotation(instruction) &&
@@ -156,6 +171,8 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
           LLVMIsASwitchInst(instruction))
         continue;
       gain.size++;
+      if (shifts_further(stretch, instruction))
+        gain.blocker = "it would run only a few trips";
       if (is_plain_access(instruction))
         weigh_access(context, stretch, instruction, &gain);
       else if (!LLVMIsAGetElementPtrInst(instruction) &&

@@ -11,6 +11,8 @@
 #include "passes/pass.h"
 #include "support/decision.h"
 
+#include <stdlib.h>
+
 enum { PREFIX };
 enum { LEAST_TRIPS = 48, MAX_LOOP_SIZE = 80, MAX_SMALL_LOOP_SIZE = 24, SCAN_SIZE = 60 };
 
@@ -139,6 +141,25 @@ static unsigned choose_prefix(const Search *search) {
   return MAX(steps / search->copies, 1);
 }
 
+/* A search of a small table ends within it, whether or not a test says so. */
+static uint64_t most_elements(const Search *search, const Stream *stream) {
+  uint64_t size = stream->object_size;
+  if (!search->is_proved && !LLVMIsAGlobalVariable(LoopxGetReadableObject(
+                                search->context->function, access_pointer(stream->load), &size)))
+    size = 0;
+  return size ? size / (uint64_t)llabs(stream->step) : UINT64_MAX;
+}
+
+/* As in `while (a[i] < pivot) i++`: the inner step of a partition, a merge or a walk along sorted
+   keys, which the loop round it repeats every few elements. */
+static bool advances_cursor(const Search *search) {
+  LLVMValueRef condition = search->tests.items[0].condition;
+  return LoopxGetParentLoop(search->loop) && search->tests.count == 1 &&
+         LLVMIsACmpInst(condition) && !LLVMIsAConstant(LLVMGetOperand(condition, 1)) &&
+         !stays_while(&search->tests.items[0], LLVMIntEQ) &&
+         !stays_while(&search->tests.items[0], LLVMIntNE);
+}
+
 static const char *why_it_does_not_pay(Search *search) {
   Context *context = search->context;
   LoopxFunctionRef function = context->function;
@@ -147,9 +168,7 @@ static const char *why_it_does_not_pay(Search *search) {
     return "its tests would be little faster in vectors";
   uint64_t trips = LoopxGetMaxBackedgeCount(function, search->loop);
   FOR_EACH (stream, search->streams)
-    if (search->is_proved)
-      trips =
-          MIN(trips, stream.object_size / (uint64_t)(stream.step < 0 ? -stream.step : stream.step));
+    trips = MIN(trips, most_elements(search, &stream));
   if (trips < LEAST_TRIPS / search->copies)
     return "it is too short to search with vectors";
   if (loop_size(context, search->loop) > MAX_LOOP_SIZE)
@@ -160,12 +179,15 @@ static const char *why_it_does_not_pay(Search *search) {
     return "it is on a cold path";
   if (iterations < 0 && skips_padding(search))
     return "a run of one constant is usually short";
+  if (iterations < 0 && advances_cursor(search))
+    return "a step along ordered keys is usually short";
   if (iterations >= 0 &&
       iterations / choose_prefix(search) < LoopxGetBlockCount(function, search->preheader))
     return "the profile says that it ends within a few iterations";
-  if (search->has_events)
-    return why_events_do_not_pay(search);
-  return exits_on_data(search) ? NULL : "it has no early exit";
+  const char *why = search->has_events      ? why_events_do_not_pay(search)
+                    : exits_on_data(search) ? NULL
+                                            : "it has no early exit";
+  return !why && is_minor(context, search->loop) ? "little of its function's time is in it" : why;
 }
 
 static bool run_on_loop(Context *context, LoopxLoopRef loop) {

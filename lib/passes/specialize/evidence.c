@@ -27,6 +27,7 @@ static bool read_profile(Context *context, const Root *root, Evidence *evidence)
   add_value(evidence, (int64_t)(mean + 0.9));
   add_value(evidence, (int64_t)(mean + 0.1));
   evidence->source = "the profile";
+  evidence->rules_out_large = true;
   return true;
 }
 
@@ -61,7 +62,7 @@ static bool read_switches(Context *context, const Root *root, Evidence *evidence
   for (LLVMUseRef use = LLVMGetFirstUse(root->value); use && uses++ < MAX_USES;
        use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (!LLVMIsASwitchInst(user))
+    if (!LLVMIsASwitchInst(user) || LLVMGetMetadata(user, specialized_kind(context)))
       continue;
     LLVMBasicBlockRef fallback = LLVMGetSwitchDefaultDest(user);
     if (LoopxGetPredecessors(fallback, NULL) == 1 &&
@@ -110,6 +111,7 @@ static void read_rows(Context *context, const Root *root, Evidence *evidence) {
     }
   add_value(evidence, length);
   evidence->source = "the length of an array's rows";
+  evidence->rules_out_large = true;
 }
 
 static bool is_multiple_of(LoopxScevRef expression, LLVMValueRef root, bool is_factor,
@@ -135,13 +137,15 @@ static bool is_bumped(LoopxLoopRef outer, LoopxScevRef start) {
 }
 
 /* Whether the loop looks like one over the channels of an interleaved array. A matrix by rows looks
-   the same, so products, whose sums reuse a row, and square nests are left to loopx-nest. */
+   the same, so products, whose sums reuse a row, and square nests are left to loopx-nest.
+   Channels are numbers, and have no border. */
 static bool looks_interleaved(Context *context, const Root *root) {
   LoopxLoopRef loop = root->loop, outer = LoopxGetParentLoop(loop);
   for (LoopxLoopRef around = outer; around; around = LoopxGetParentLoop(around))
     if (is_counted_by(context, around, root->value))
       return false;
-  bool is_interleaved = false, reuses = false, accumulates = false, multiplies = false;
+  bool is_interleaved = false, reads = false, reuses = false, accumulates = false,
+       multiplies = false;
   ValueList instructions = loop_instructions(context, loop);
   FOR_EACH (instruction, instructions) {
     Induction induction;
@@ -155,8 +159,10 @@ static bool looks_interleaved(Context *context, const Root *root) {
     if (!is_plain_access(instruction) ||
         !find_induction(context, loop, access_pointer(instruction), &induction))
       continue;
-    if (llabs(induction.constant_step) !=
-        (int64_t)LLVMStoreSizeOfType(context->layout, access_type(instruction)))
+    reads |= opcode_of(instruction) == LLVMLoad;
+    if (LLVMGetTypeKind(access_type(instruction)) == LLVMPointerTypeKind ||
+        llabs(induction.constant_step) !=
+            (int64_t)LLVMStoreSizeOfType(context->layout, access_type(instruction)))
       return false;
     bool is_reused = LoopxIsScevInvariant(context->function, induction.start, outer);
     reuses |= is_reused;
@@ -164,8 +170,9 @@ static bool looks_interleaved(Context *context, const Root *root) {
     is_interleaved |= !is_reused && (is_multiple_of(induction.start, root->value, false, 0) ||
                                      is_bumped(outer, induction.start));
   }
-  return is_interleaved && !(reuses && accumulates && multiplies) &&
-         !is_triangular(context, loop) && instructions.count <= MAX_GUESSED_BODY;
+  return is_interleaved && reads && !skips_border(context, loop) &&
+         !(reuses && accumulates && multiplies) && !is_triangular(context, loop) &&
+         instructions.count <= MAX_GUESSED_BODY;
 }
 
 Evidence find_evidence(Context *context, const Root *root) {

@@ -199,30 +199,12 @@ static void rewrite(Flattening *flattening) {
   build_flat_loop(flattening, body, instructions, LLVMBuildMul(builder, rows, columns, ""));
 }
 
-/* A count such as `n - 2` leaves out a border, so the rows never meet. */
-static bool skips_border(const Flattening *flattening) {
-  LoopxScevRef count = flattening->columns.backedges;
-  while (LoopxCountScevOperands(count) == 1)
-    count = LoopxGetScevOperand(count, 0);
-  if (LoopxGetScevKind(count) != LoopxScevAdd)
-    return false;
-  int64_t constant, inner = 0;
-  LoopxScevRef first = LoopxGetScevOperand(count, 0), rest = LoopxGetScevOperand(count, 1);
-  while (LoopxCountScevOperands(rest) == 1)
-    rest = LoopxGetScevOperand(rest, 0);
-  if (LoopxGetScevKind(rest) == LoopxScevAdd &&
-      LoopxGetScevKind(LoopxGetScevOperand(rest, 0)) == LoopxScevConstant)
-    get_constant(LoopxGetScevValue(LoopxGetScevOperand(rest, 0)), &inner);
-  return LoopxGetScevKind(first) == LoopxScevConstant &&
-         get_constant(LoopxGetScevValue(first), &constant) && constant + inner < -1;
-}
-
 static bool match(Context *context, LoopxLoopRef outer, Flattening *flattening) {
   if (LoopxCountSubLoops(context->function, outer) != 1)
     return false;
   *flattening = (Flattening){context, outer, .inner = LoopxGetSubLoop(context->function, outer, 0)};
   return is_innermost(context, flattening->inner) && is_perfect(flattening) &&
-         !skips_border(flattening) && keep_body(flattening);
+         !skips_border(context, flattening->inner) && keep_body(flattening);
 }
 
 bool can_flatten(Context *context, LoopxLoopRef outer) {

@@ -93,6 +93,26 @@ bool is_triangular(Context *context, LoopxLoopRef loop) {
   return read_count(context, loop).has_recurrence;
 }
 
+bool skips_border(Context *context, LoopxLoopRef loop) {
+  TripCount trips;
+  if (!find_trip_count(context, loop, &trips))
+    return false;
+  LoopxScevRef count = trips.backedges;
+  while (LoopxCountScevOperands(count) == 1)
+    count = LoopxGetScevOperand(count, 0);
+  if (LoopxGetScevKind(count) != LoopxScevAdd)
+    return false;
+  int64_t constant, inner = 0;
+  LoopxScevRef first = LoopxGetScevOperand(count, 0), rest = LoopxGetScevOperand(count, 1);
+  while (LoopxCountScevOperands(rest) == 1)
+    rest = LoopxGetScevOperand(rest, 0);
+  if (LoopxGetScevKind(rest) == LoopxScevAdd &&
+      LoopxGetScevKind(LoopxGetScevOperand(rest, 0)) == LoopxScevConstant)
+    get_constant(LoopxGetScevValue(LoopxGetScevOperand(rest, 0)), &inner);
+  return LoopxGetScevKind(first) == LoopxScevConstant &&
+         get_constant(LoopxGetScevValue(first), &constant) && constant + inner < -1;
+}
+
 static void add_root(Context *context, LoopxLoopRef nest, RootList *roots, Root root) {
   if (!root.value || defined_in_loop(nest, root.value) || roots->count == MAX_ROOTS)
     return;

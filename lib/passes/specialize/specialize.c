@@ -13,7 +13,7 @@
 enum { VALUE, BUDGET };
 
 /* A guess gets this share of the budget. No larger nest is looked at as a whole. */
-enum { GUESS_SHARE = 16, MAX_NEST_SIZE = 400 };
+enum { GUESS_SHARE = 16, MAX_NEST_SIZE = 400, MAX_STRIDED_SIZE = 50 };
 
 /* The instructions of a loop's own blocks that remain once its counters are constants. */
 static unsigned lasting_size(Context *context, LoopxLoopRef loop) {
@@ -69,6 +69,10 @@ static const char *describe_values(Context *context, const Evidence *evidence) {
 static bool specialize_on(Context *context, LoopxLoopRef nest, const Root *root) {
   static const char *const uses[] = {"an inner count", "a stride", "a distance"};
   long given = context->parameters[VALUE];
+  /* A known stride or distance pays by letting a small loop vectorise. */
+  if (context->weigh_cost && root->use != USE_COUNT &&
+      loop_size(context, root->loop) > MAX_STRIDED_SIZE)
+    return decline(context, nest, REASON_NO_MATCH, NULL, "it is too large to specialise");
   Evidence all = given ? (Evidence){{given}, 1, .source = "the pass's parameter"}
                        : find_evidence(context, root);
   if (!all.count)

@@ -32,6 +32,7 @@ typedef struct {
   unsigned count;
   const char *source; /* Reads after "going by". */
   bool is_guess;
+  bool rules_out_large; /* So the original nest is not worth more code. */
 } Evidence;
 
 /* specialize.c. False, with a remark, if the nest is cold or a pragma forbids changing it. */
@@ -60,6 +61,9 @@ bool is_counted_by(Context *context, LoopxLoopRef loop, LLVMValueRef root);
 /* Whether the loop's count changes from one trip of an enclosing loop to the next. */
 bool is_triangular(Context *context, LoopxLoopRef loop);
 
+/* A count such as `n - 2` leaves out a border. */
+bool skips_border(Context *context, LoopxLoopRef loop);
+
 /* evidence.c */
 Evidence find_evidence(Context *context, const Root *root);
 
@@ -72,6 +76,9 @@ typedef struct {
   int64_t value;
   bool unroll_all; /* Every loop that the root counts, not only the innermost and short ones. */
 } Version;
+
+/* Of the metadata on the switch that chooses a version, which is no evidence for another nest. */
+unsigned specialized_kind(Context *context);
 
 /* 0 if the loop has none. */
 int64_t mark_of(LoopxLoopRef loop);

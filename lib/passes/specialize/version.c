@@ -1,4 +1,5 @@
 /* Copies a nest for each value of its root, and unrolls the loops that then have a small count. */
+#include "analysis/pragma.h"
 #include "emit/body.h"
 #include "emit/build.h"
 #include "emit/widen.h"
@@ -34,6 +35,10 @@ static ValueList inputs_of(Context *context, LoopxLoopRef nest) {
         LIST_PUSH(context->arena, inputs, operand);
     }
   return inputs;
+}
+
+unsigned specialized_kind(Context *context) {
+  return LLVMGetMDKindIDInContext(context->llvm, SPECIALIZED_MARK, strlen(SPECIALIZED_MARK));
 }
 
 int64_t mark_of(LoopxLoopRef loop) {
@@ -124,6 +129,8 @@ void version_nest(Version version, LoopxLoopRef nest, const Evidence *evidence, 
   Guard guard = begin_specializing(context, nest);
   LLVMValueRef choice = LLVMBuildSwitch(
       context->builder, LLVMBuildFreeze(context->builder, version.root, ""), guard.fallback, 0);
+  LLVMSetMetadata(choice, specialized_kind(context),
+                  LLVMMetadataAsValue(context->llvm, LLVMMDNodeInContext2(context->llvm, NULL, 0)));
   for (unsigned i = 0; i < evidence->count; i++) {
     LLVMValueRef value = constant_of(LLVMTypeOf(version.root), evidence->values[i]);
     LLVMBasicBlockRef block = new_block(context, "specialized");
@@ -138,6 +145,9 @@ void version_nest(Version version, LoopxLoopRef nest, const Evidence *evidence, 
       LoopxAddLoopOption(LoopxGetMappedValue(map, latch.branch), SPECIALIZED_MARK, latch.marks[i]);
     LoopxDisposeValueMap(map);
   }
+  FOR_EACH (latch, latches)
+    if (evidence->rules_out_large)
+      mark_done(latch.branch);
   do
     refresh_function(context, "instsimplify,simplifycfg,instsimplify");
   while (unroll_one_level(context, &budget) || pack_one_loop(context));

@@ -147,17 +147,28 @@ static LLVMValueRef build_adopted(Context *context, LLVMValueRef guess, LLVMValu
 }
 
 /* Runs the first trips as they are, so that a short list meets no guess, and goes on only if they
-   seem to have been of one stride, so that a scattered list meets none either. Returns it. */
-static LLVMValueRef measure_stride(const LoopBody *body, const Walk *walk, ValueList *state) {
-  enum { PLAIN_TRIPS = 8 };
+   seem to have been of one stride, so that a scattered list meets none either. Returns it. The
+   copies share one count, whose cost would show in a tiny loop. */
+static LLVMValueRef measure_stride(const LoopBody *body, const Walk *walk, ValueList *state,
+                                   unsigned copies) {
+  enum { PLAIN_TRIPS = 32 };
   Context *context = body->context;
   LLVMBuilderRef builder = context->builder;
-  LLVMValueRef branch = NULL, head = state->items[walk->index];
-  Map last = copy_trips(body, state, NULL, constant_i64(context, PLAIN_TRIPS), &branch);
-  mark_unrolled(body, branch);
+  LLVMValueRef head = state->items[walk->index], previous = NULL;
+  LIST_PUSH(context->arena, *state, constant_i64(context, PLAIN_TRIPS / copies));
+  Repeat repeat = begin_repeat(context, state);
+  LLVMValueRef left = state->items[--state->count];
+  for (unsigned i = 0; i < copies; i++) {
+    previous = state->items[walk->index];
+    copy_trip(body, state, NULL);
+  }
+  left = build_with(context, left, LLVMSub, 1);
+  ValueList counted = LIST_COPY(context->arena, *state);
+  LIST_PUSH(context->arena, counted, left);
+  mark_unrolled(body, end_repeat(context, &repeat, counted, LLVMBuildIsNotNull(builder, left, "")));
   LLVMTypeRef type = LLVMIntPtrTypeInContext(context->llvm, context->layout);
   LLVMValueRef to = LLVMBuildPtrToInt(builder, state->items[walk->index], type, "");
-  LLVMValueRef from = LLVMBuildPtrToInt(builder, copy_of(&last, walk->node), type, "");
+  LLVMValueRef from = LLVMBuildPtrToInt(builder, previous, type, "");
   LLVMValueRef stride = LLVMBuildSub(builder, to, from, "stride");
   LLVMValueRef covered = LLVMBuildSub(builder, to, LLVMBuildPtrToInt(builder, head, type, ""), "");
   LLVMValueRef is_even = LLVMBuildICmp(builder, LLVMIntEQ, covered,
@@ -183,10 +194,10 @@ static bool is_one_of_many(LoopxLoopRef loop, const Walk *walk) {
 }
 
 static bool waits_for_links(Context *context, LoopxLoopRef loop) {
-  enum { MAX_INSTRUCTIONS = 14, LEAST_TRIPS = 32 };
+  enum { MAX_INSTRUCTIONS = 10, LEAST_TRIPS = 64 };
   return loop_size(context, loop) <= MAX_INSTRUCTIONS && !has_call(context, loop) &&
          LoopxGetMaxBackedgeCount(context->function, loop) >= LEAST_TRIPS &&
-         !is_cold(context, loop);
+         !is_minor(context, loop);
 }
 
 /* A walk takes a load's latency for each node. Nodes that were allocated in a row lie at equal
@@ -201,15 +212,15 @@ bool predict_walk(Context *context, LoopxLoopRef loop) {
   if (context->weigh_cost && (!waits_for_links(context, loop) || is_one_of_many(loop, &walk)))
     return decline(context, loop, REASON_NO_GAIN, NULL,
                    "little of its time is in following the links");
-  unsigned size = loop_size(context, loop), copies = size <= TINY_LOOP ? 4 : 1;
+  unsigned size = loop_size(context, loop), copies = size <= TINY_LOOP ? 4 : 2;
   if (!pragmas_allow(context, loop, CHANGE_UNROLL) ||
-      !decide(context, loop, (copies + 1) * size,
+      !decide(context, loop, 2 * copies * size,
               "sped up a list walk, guessing each node from the distance between the last two"))
     return false;
   LLVMBuilderRef builder = context->builder;
   LoopBody body = read_body(context, loop);
   ValueList state = open_entry(&body);
-  LLVMValueRef stride = measure_stride(&body, &walk, &state);
+  LLVMValueRef stride = measure_stride(&body, &walk, &state, copies);
   Repeat repeat = begin_repeat(context, &state);
   for (unsigned i = 0; i < copies; i++) {
     LLVMValueRef node = state.items[walk.index];

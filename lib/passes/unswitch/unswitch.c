@@ -161,7 +161,7 @@ static bool unswitch_loop(Context *context, LoopxLoopRef loop) {
        LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1))
     return false;
   if (LoopxGetLoopOption(loop, UNSWITCHED_MARK, &mark) ||
-      (context->weigh_cost && is_cold(context, loop)) ||
+      (context->weigh_cost && is_minor(context, loop)) ||
       !pragmas_allow(context, loop, CHANGE_HOIST))
     return false;
   Stretch *stretch = find_flag_in_memory(context, loop);
