@@ -45,10 +45,10 @@ PROJECTS = {
         "make libsqlite3.la",
         "make testfixture && ./testfixture test/veryquick.test $SQLITE_TESTS",
     ),
-    "re2": Project(
-        CMAKE,
-        "make -C out re2",
-        "make -C out && ctest --test-dir out -E 'dfa|exhaustive|random'",
+    "box2d": Project(
+        f"{CMAKE} -DBOX2D_BUILD_TESTBED=OFF",
+        "make -C out box2d",
+        "make -C out && out/bin/unit_test",
     ),
 }
 
@@ -63,7 +63,12 @@ class Cost:
 def shell(command: str, folder: Path, log: Path, **variables: str) -> None:
     with log.open("a") as output:
         status = subprocess.call(
-            command, shell=True, cwd=folder, env=os.environ | variables, stdout=output, stderr=output
+            command,
+            shell=True,
+            cwd=folder,
+            env=os.environ | variables,
+            stdout=output,
+            stderr=output,
         )
     if status:
         sys.exit(f"builds.py: `{command}` failed in {folder}: see {log}")
@@ -82,7 +87,9 @@ def fetch(name: str, work: Path) -> Path:
         system = Path("/etc/apt")
         for path in [*system.glob("sources.list"), *system.glob("sources.list.d/*")]:
             if path.suffix in (".list", ".sources"):
-                text = re.sub(r"^(Types: *)?deb\b.*?(?= |$)", r"\1deb-src", path.read_text(), flags=re.M)
+                text = re.sub(
+                    r"^(Types: *)?deb\b.*?(?= |$)", r"\1deb-src", path.read_text(), flags=re.M
+                )
                 (apt / path.name).write_text(text)
         shell(f"apt-get {options} update && touch fetched", apt, work / "fetch.log")
     sources.mkdir(parents=True, exist_ok=True)
@@ -116,7 +123,9 @@ def build(name: str, folder: Path, options: argparse.Namespace, plugin: Path | N
         flag = [f"-fpass-plugin={plugin}"] if plugin else []
         variables = {
             "CC": write_compiler(folder / "cc", [options.clang, *flag], records),
-            "CXX": write_compiler(folder / "c++", [options.clang, "--driver-mode=g++", *flag], records),
+            "CXX": write_compiler(
+                folder / "c++", [options.clang, "--driver-mode=g++", *flag], records
+            ),
             "CFLAGS": options.flags,
             "CXXFLAGS": options.flags,
             "SQLITE_TESTS": shlex.join(options.sqlite_tests),
@@ -177,7 +186,9 @@ def main() -> int:
         within_budget &= time <= TIME_BUDGET and memory <= MEMORY_BUDGET and code <= CODE_BUDGET
     mean = math.prod(times) ** (1 / len(times))
     within_budget &= mean <= MEAN_TIME_BUDGET
-    print(f"\nMean compile time {mean - 1:+.1%}. {'Within' if within_budget else 'Past'} the budget.")
+    print(
+        f"\nMean compile time {mean - 1:+.1%}. {'Within' if within_budget else 'Past'} the budget."
+    )
     return 0 if within_budget else 1
 
 

@@ -75,7 +75,7 @@ KERNEL const struct node *look_up(struct node **table, int value) {
 
 DRIVER int main(void) {
   static struct node nodes[101];
-  RANGE (n, 0, 30)
+  RANGE (n, 0, 50)
     RANGE (gap, 0, n + 1) {
       struct node *head = &sentinel;
       RANGE (i, 1, n) {

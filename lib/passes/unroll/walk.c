@@ -193,11 +193,21 @@ static bool is_one_of_many(LoopxLoopRef loop, const Walk *walk) {
   return false;
 }
 
+/* Most lists are short. Without a profile, only a function that does nothing else is tried. */
+static bool may_be_long(Context *context, LoopxLoopRef loop, unsigned least_trips) {
+  int64_t trips = LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop));
+  if (trips >= 0)
+    return trips / least_trips >=
+           LoopxGetBlockCount(context->function, LoopxGetLoopPreheader(loop));
+  return !LoopxGetParentLoop(loop) &&
+         loop_work(context, loop) > 0.85 * function_work(context->original);
+}
+
 static bool waits_for_links(Context *context, LoopxLoopRef loop) {
-  enum { MAX_INSTRUCTIONS = 10, LEAST_TRIPS = 64 };
+  enum { MAX_INSTRUCTIONS = 14, LEAST_TRIPS = 64 };
   return loop_size(context, loop) <= MAX_INSTRUCTIONS && !has_call(context, loop) &&
          LoopxGetMaxBackedgeCount(context->function, loop) >= LEAST_TRIPS &&
-         !is_minor(context, loop);
+         !is_cold(context, loop) && may_be_long(context, loop, LEAST_TRIPS);
 }
 
 /* A walk takes a load's latency for each node. Nodes that were allocated in a row lie at equal
