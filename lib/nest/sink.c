@@ -244,6 +244,31 @@ static void settle(Nest *nest, Node *loop, const Sinking *how) {
     loop->mode = LOOP_UNROLLED;
 }
 
+/* An inner loop that runs for some lanes only is run if it does for any, under a mask. Returns
+   whether it does for any. */
+static Expr *mask_inner_loop(Nest *nest, Node *point, Node *inner) {
+  Expr *any = new_temporary(nest, point->parent, inner->predicate->type);
+  insert_before(
+      nest, point,
+      new_statement(nest, any, expr_value(nest, LLVMConstNull(any->type)), inner->location));
+  Node *note = new_statement(nest, any, expr_or(nest, any, inner->predicate), inner->location);
+  FOR_EACH (constraint, inner->constraints)
+    if (!poly_uses(constraint, inner->iterator))
+      add_constraint(nest, note, constraint);
+  insert_before(nest, inner, note);
+  FOR_EACH (statement, inner->body)
+    statement->predicate = expr_and(nest, inner->predicate, statement->predicate);
+  inner->predicate = NULL;
+  return any;
+}
+
+/* More than one vector would run for too many lanes that have nothing to do. */
+static bool can_mask(const Nest *nest, const Node *point, const Node *inner, const Sinking *how) {
+  return how->mode == LOOP_VECTOR && point->extent == how->lanes && nest->target.masked_bytes &&
+         is_loop(inner) && inner->predicate && !has_loop(inner) && !depends_on(inner, point) &&
+         holds_tracked(inner);
+}
+
 void sink_loop(Nest *nest, Node *loop, const Sinking *how) {
   loop->lanes = how->lanes;
   if (!passes_a_loop(loop, how)) {
@@ -251,7 +276,10 @@ void sink_loop(Nest *nest, Node *loop, const Sinking *how) {
     return;
   }
   NodeList children = LIST_COPY(nest->arena, loop->body);
+  Expr *any_lane = NULL;
   FOR_EACH (child, children) {
+    if (can_mask(nest, loop, child, how))
+      any_lane = mask_inner_loop(nest, loop, child);
     if (is_passed(child, how) && child->iterator == how->skewed && child->step == 1 &&
         !child->chained)
       shift_loop(nest, child, POLY(scale, nest, POLY(iterator, nest, loop->iterator), how->lag));
@@ -269,7 +297,10 @@ void sink_loop(Nest *nest, Node *loop, const Sinking *how) {
     bool can_follow =
         how->mode == LOOP_SEQUENTIAL ||
         (how->mode == LOOP_VECTOR && nest->target.masked_bytes && has_loop(part->body.items[0]));
-    if ((can_follow || !depends_on(part->body.items[0], part)) && interchange(nest, part))
+    if ((can_follow || !depends_on(part->body.items[0], part)) && interchange(nest, part)) {
+      if (any_lane && holds_tracked(part))
+        part->predicate = expr_and(nest, part->predicate, any_lane);
       sink_loop(nest, part->body.items[0], how);
+    }
   }
 }

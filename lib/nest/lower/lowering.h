@@ -22,7 +22,7 @@ typedef struct {
   Iterator vector;
   LLVMValueRef mask, value;
   LLVMValueRef unread_store; /* That put the value there, if nothing can have loaded it yet. */
-  bool stale;
+  bool was_stored, stale;
 } Known;
 
 /* A strided vector store that waits for its neighbours, to be transposed with them. */

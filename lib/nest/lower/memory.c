@@ -7,7 +7,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
-enum { MAX_KNOWN_SEARCH = 256, MAX_SHUFFLED_STRIDE = 4 };
+enum { MAX_KNOWN_SEARCH = 256, MAX_SHUFFLED_STRIDE = 4, MAX_LANES_LOADED_APART = 2 };
 enum { LINE_BYTES = 64, LEAST_PREFETCHED_STRIDE = 2048, PREFETCH_ROWS = 16 };
 
 static LLVMMetadataRef new_distinct_node(LLVMContextRef llvm, LLVMMetadataRef domain) {
@@ -308,9 +308,50 @@ static void prefetch_down_column(Lowering *lowering, const Access *each, const R
   }
 }
 
+/* The vector that the loop body has just stored the lane's element from, and its lane there. */
+static LLVMValueRef stored_lane(Lowering *lowering, const Known *wanted, unsigned lane) {
+  int64_t size = size_of(lowering->nest, wanted->type), distance;
+  unsigned count = lowering->known.count;
+  for (unsigned i = count; i-- > (count > MAX_KNOWN_SEARCH ? count - MAX_KNOWN_SEARCH : 0);) {
+    const Known *known = &lowering->known.items[i];
+    if (known->stale || !known->was_stored || known->mask || known->array != wanted->array ||
+        known->type != wanted->type || known->vector != wanted->vector ||
+        !poly_equal(known->row, wanted->row) ||
+        !poly_distance(wanted->offset, known->offset, &distance) || distance % size)
+      continue;
+    int64_t at = distance / size + lane;
+    if (at >= 0 && at < lane_count(LLVMTypeOf(known->value)))
+      return build_lane(lowering->context, known->value, (unsigned)at);
+  }
+  return NULL;
+}
+
+static LLVMValueRef piece_or_load(void *data, unsigned lane) {
+  Access *each = data;
+  return each->pieces[lane] ? each->pieces[lane] : access_lane(each, lane);
+}
+
+/* A load that straddles recent stores would wait for them to reach the cache. */
+static LLVMValueRef load_from_stores(Lowering *lowering, Access *each) {
+  unsigned lanes = lowering->vector->loop->lanes, found = 0;
+  Known wanted = describe(lowering, each->access);
+  if (!each->access->array->written || is_temporary(each->access))
+    return NULL;
+  LLVMValueRef *pieces = NEW_ARRAY(lowering->nest->arena, LLVMValueRef, lanes);
+  for (unsigned lane = 0; lane < lanes && lane <= found + MAX_LANES_LOADED_APART; lane++)
+    found += (pieces[lane] = stored_lane(lowering, &wanted, lane)) != NULL;
+  if (!found || found + MAX_LANES_LOADED_APART < lanes)
+    return NULL;
+  each->pieces = pieces;
+  return build_each_lane(lowering->context, each->type, lanes, NULL, piece_or_load, each);
+}
+
 static LLVMValueRef load_vector(Lowering *lowering, Access *each, LLVMValueRef mask) {
   Run run;
   if (is_run(lowering, each, mask, &run)) {
+    LLVMValueRef assembled = mask || run.reversed ? NULL : load_from_stores(lowering, each);
+    if (assembled)
+      return assembled;
     prefetch_down_column(lowering, each, &run);
     return build_run_load(lowering->context, &run);
   }
@@ -447,6 +488,7 @@ void lower_store(Lowering *lowering, const Expr *access, LLVMValueRef value) {
       LLVMInstructionEraseFromParent(earlier->unread_store);
     known.unread_store = lowering->last_access;
   }
+  known.was_stored = true;
   forget_overwritten(lowering, &known);
   /* Lanes of another stride might overlap each other. */
   if (!lowering->vector || llabs(stride) >= size)

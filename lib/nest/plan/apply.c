@@ -117,7 +117,7 @@ static bool jam_rows(Application *application) {
   return point && point->mode == LOOP_UNROLLED && inner_is_innermost(application);
 }
 
-/* A read that stays at one element, which the loop itself overwrites on its way past. */
+/* Where the stores pass a load that stands still, or that comes from the other end. */
 static void split_at_crossing(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
   Pairs later = pairs_apart(nest, loop, 1);
@@ -125,15 +125,14 @@ static void split_at_crossing(Nest *nest, Node *loop) {
     FOR_EACH (load, references) {
       const Array *array = store.access->array;
       if (loop->chained || !store.writes || load.access->array != array || array->unshaped ||
-          array->by_bytes || access_uses(load.access, loop->iterator) ||
-          !references_conflict(nest, store, load, &later))
+          array->by_bytes || !references_conflict(nest, store, load, &later))
         continue;
       for (unsigned i = 0; i < array->rank; i++) {
         Poly gap = POLY(subtract, nest, store.access->subscripts[i], load.access->subscripts[i]);
         int64_t factor = poly_factor(gap, loop->iterator);
-        if (factor != 1 && factor != -1)
+        if (factor == 0 || factor < -2 || factor > 2)
           continue;
-        gap = POLY(scale, nest, gap, factor);
+        gap = POLY(scale, nest, gap, factor > 0 ? 1 : -1);
         Node *before = split_range(nest, loop, POLY(plus, nest, gap, -1));
         Node *crossing = split_range(nest, before, POLY(complement, nest, gap));
         crossing->trips = crossing->most_trips = 1;

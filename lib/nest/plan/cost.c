@@ -50,6 +50,7 @@ typedef struct {
 /* A load that follows a store through one array, this many iterations behind it along each loop. */
 typedef struct {
   int64_t behind[MAX_LOOPS];
+  bool is_conditional;
 } Trail;
 
 struct Profile {
@@ -279,8 +280,8 @@ static void add_chain(Profile *profile, unsigned load_index, unsigned store_inde
     LIST_PUSH(nest->arena, profile->chains, chain);
 }
 
-static void add_trail(Profile *profile, const Expr *load, const Expr *store) {
-  Trail trail = {{0}};
+static void add_trail(Profile *profile, const Expr *load, const Expr *store, bool is_conditional) {
+  Trail trail = {.is_conditional = is_conditional};
   for (unsigned dimension = 0; dimension < store->array->rank; dimension++) {
     int64_t distance;
     if (!poly_distance(store->subscripts[dimension], load->subscripts[dimension], &distance))
@@ -329,7 +330,8 @@ Profile *profile_loop(Nest *nest, Node *loop) {
       if (!profile->operations.items[i].stores &&
           profile->operations.items[i].expr->array == store.expr->array) {
         add_chain(profile, i, store_index);
-        add_trail(profile, profile->operations.items[i].expr, store.expr);
+        add_trail(profile, profile->operations.items[i].expr, store.expr,
+                  store.statement->predicate || profile->operations.items[i].statement->predicate);
       }
   return profile;
 }
@@ -548,7 +550,8 @@ static double longest_chain(Tally *tally) {
   return longest;
 }
 
-/* A vector load that takes part of what has only just been stored waits for the cache. */
+/* A vector load that takes part of what has only just been stored waits for the cache, unless it
+   is so little out of step that lowering builds it from registers. */
 static double stalled_cycles(const Tally *tally) {
   const Profile *profile = tally->profile;
   const Plan *plan = tally->plan;
@@ -560,7 +563,7 @@ static double stalled_cycles(const Tally *tally) {
       int64_t behind = trail.behind[i], lanes = loop == plan->vector        ? plan->lanes
                                                 : loop->mode == LOOP_VECTOR ? loop->lanes
                                                                             : 0;
-      straddles |= lanes && behind % lanes;
+      straddles |= lanes && behind % lanes && (llabs(behind) > 2 || trail.is_conditional);
       if (loop == plan->inner || loop == plan->jam || loop->mode == LOOP_UNROLLED)
         is_behind |= behind > 0 && behind >= lanes && behind < 4 * MAX(lanes, 1);
       else if (!lanes && behind && (loop->step == 1 || loop->mode != LOOP_SEQUENTIAL))

@@ -9,7 +9,7 @@
 #include "nest/simplify.h"
 #include "nest/stage.h"
 
-enum { MAX_BORDER_SPLITS = 6, BORDER_TRIPS = 2 };
+enum { MAX_BORDER_SPLITS = 6, BORDER_TRIPS = 2, LEAST_ROW_BYTES = 64 };
 
 #define LEAST_FUSION_GAIN 1.15
 
@@ -33,13 +33,25 @@ static bool fuse_if_faster(Nest *nest, unsigned index) {
   return false;
 }
 
+/* Such a loop gains more from a plan of its own, which its neighbour might stand in the way of. */
+static bool walks_columns(Nest *nest, Node *loop) {
+  ReferenceList references = references_under(nest, loop);
+  int64_t stride;
+  FOR_EACH (reference, references)
+    if (is_loop(loop->parent) && reference.access->kind == EXPR_ACCESS &&
+        (!access_stride(nest, reference.access, loop->iterator, &stride) ||
+         stride > LEAST_ROW_BYTES))
+      return true;
+  return false;
+}
+
 static bool fuse_neighbours(Nest *nest) {
   bool fused = false;
   NodeList nodes = nodes_under(nest, nest->root);
   for (unsigned i = 0; i < nodes.count; i++) {
     Node *loop = nodes.items[i],
          *next = is_leaf_loop(loop) && !loop->most_trips ? next_loop(loop) : NULL;
-    if (next && is_leaf_loop(next) && !next->most_trips &&
+    if (next && is_leaf_loop(next) && !walks_columns(nest, loop) && !next->most_trips &&
         may_change(nest, loop, CHANGE_DISTRIBUTE) && may_change(nest, next, CHANGE_DISTRIBUTE) &&
         fuse_if_faster(nest, i)) {
       fused = true;

@@ -6,6 +6,7 @@
 #include "nest/lift.h"
 #include "nest/plan/cost.h"
 #include "nest/plan/prepare.h"
+#include "nest/plan/reroll.h"
 #include "nest/plan/sweeps.h"
 #include "nest/range.h"
 #include "nest/share.h"
@@ -19,6 +20,7 @@ enum {
   MAX_TRIALS = 12,
   LOOPS_CONSIDERED = 4,
   MAX_LAG = 2,
+  MAX_INNER_VECTORS = 4,
   LEAST_TRIPS = 8,
   LEAST_MAP_TRIPS = 100
 };
@@ -28,6 +30,7 @@ enum { LEAST_CHAIN_TRIPS = 80 };
 
 /* The model is rough, so a small predicted gain is not trusted. */
 #define LEAST_GAIN 1.25
+#define LEAST_GAIN_OVER_VECTORS 1.6
 #define LEAST_SHARE 0.006
 
 static const unsigned tile_sizes[] = {1, 2, 3, 4, 6, 8};
@@ -95,7 +98,13 @@ static void add_family(Search *search, Plan plan) {
     /* Each size of left-over tile is more code, so they shrink quickly. */
     bool shrinks =
         !plan.vector->resumes || 3 * plan.lanes * plan.vectors <= plan.vector->most_trips + 1;
-    if (i == 0 || (shrinks && may_change(nest, plan.vector, CHANGE_INTERLEAVE)))
+    /* Along the inner loop more vectors only save loop overhead. */
+    if (plan.vector == plan.inner && plan.vectors > MAX_INNER_VECTORS)
+      break;
+    if (i == 0 || (shrinks &&
+                   !(plan.innermost->predicate && !plan.innermost->predicate->invariant &&
+                     plan.vector != plan.innermost) &&
+                   may_change(nest, plan.vector, CHANGE_INTERLEAVE)))
       try_rows(search, plan, &best);
   }
   if (plan.vector && plan.vector == search->repeatable && !plan.lag && !plan.pack &&
@@ -325,13 +334,24 @@ static bool meets_known_obstacle(const Plan *plan, const Plan *tried, unsigned c
   return false;
 }
 
+static bool is_left_to_llvm(Nest *nest, Node *loop) {
+  double with_llvm = tree_cycles(nest, loop);
+  bool finished = loop->finished;
+  loop->finished = true;
+  double scalar = tree_cycles(nest, loop);
+  loop->finished = finished;
+  return with_llvm < scalar;
+}
+
 static void plan_loop(Planner *planner, Node *loop, double cycles) {
   Nest *nest = planner->nest;
   Profile *profile = profile_loop(nest, loop);
   PlanList plans = find_plans(nest, loop, profile);
   /* Where cost is ignored, only a plan that changes nothing is passed over. */
   double limit = nest->context->weigh_cost
-                     ? cycles / (planner->description || planner->is_committed ? 1.1 : LEAST_GAIN)
+                     ? cycles / (planner->description || planner->is_committed ? 1.1
+                                 : is_left_to_llvm(nest, loop) ? LEAST_GAIN_OVER_VECTORS
+                                                               : LEAST_GAIN)
                      : INFINITY;
   for (unsigned i = 0, trials = 0;
        i < plans.count && trials < MAX_TRIALS && plans.items[i].cycles < limit; i++) {
@@ -393,9 +413,7 @@ static void take_over_from_llvm(Nest *nest) {
   FOR_EACH (loop, nodes) {
     if (!is_loop(loop) || has_loop(loop) || loop->finished || loop->mode != LOOP_SEQUENTIAL)
       continue;
-    double with_llvm = tree_cycles(nest, loop);
-    loop->finished = true;
-    loop->finished = tree_cycles(nest, loop) > with_llvm;
+    loop->finished = is_left_to_llvm(nest, loop);
     loop->planned &= !loop->finished;
   }
 }
@@ -450,6 +468,7 @@ static bool plan_nest(Nest *nest) {
   guess_sizes(nest);
   share_exprs(nest);
   double original = original_cycles(nest);
+  bool rerolled = reroll_loops(nest);
   bool swept = tile_time_steps(nest);
   const char *prepared = prepare_nest(nest);
   original += nest->unseen_cycles;
@@ -459,7 +478,7 @@ static bool plan_nest(Nest *nest) {
   bool is_map = is_simple_map(nest);
   if (!is_map)
     plan_loops(&planner);
-  if (planner.description || prepared || is_map) {
+  if (planner.description || prepared || is_map || rerolled) {
     take_over_from_llvm(nest);
     planner.is_committed = true;
     plan_loops(&planner);
