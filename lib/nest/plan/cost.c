@@ -595,7 +595,8 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
     if ((plan->masked || plan->overlaps) && loop == plan->vector)
       waste *= (trips + left_over) / MAX(trips, 0.5);
     else
-      waste *= (1 + left_over / MAX(trips, copies)) * (loop->most_trips && copies > 1 ? 1.3 : 1);
+      waste *= (1 + left_over / MAX(trips, copies) * (loop == plan->inner ? 0.4 : 1)) *
+               (loop->most_trips && copies > 1 ? 1.3 : 1);
   }
   double latency = longest_chain(&tally);
   for (unsigned i = 0; i < profile->operations.count; i++)

@@ -22,7 +22,8 @@ enum {
   MAX_LAG = 2,
   MAX_INNER_VECTORS = 4,
   LEAST_TRIPS = 8,
-  LEAST_MAP_TRIPS = 100
+  LEAST_MAP_TRIPS = 100,
+  MAX_MAP_OPERATIONS = 6
 };
 
 /* The core overlaps shorter chains of dependent operations by itself. */
@@ -317,6 +318,7 @@ typedef struct {
   Nest *nest;
   const char *description;
   bool is_committed; /* To rebuilding the nest. */
+  bool leaves_to_inner_nests;
   unsigned plans;
   bool found_gain; /* Some plan would have paid, had it been legal. */
 
@@ -343,6 +345,17 @@ static bool is_left_to_llvm(Nest *nest, Node *loop) {
   return with_llvm < scalar;
 }
 
+/* Whether the outermost loop only holds several nests, which the plan leaves where they are. Each
+   then does better with a guard of its own, since their sizes may differ widely. */
+static bool only_holds_nests(const Nest *nest, const Plan *plan) {
+  const Node *outermost = outermost_loop(nest);
+  unsigned nests = 0;
+  FOR_EACH (child, outermost->body)
+    nests += has_loop(child);
+  return nests > 1 && plan->inner != outermost && plan->vector != outermost &&
+         plan->jam != outermost;
+}
+
 static void plan_loop(Planner *planner, Node *loop, double cycles) {
   Nest *nest = planner->nest;
   Profile *profile = profile_loop(nest, loop);
@@ -364,8 +377,15 @@ static void plan_loop(Planner *planner, Node *loop, double cycles) {
     PolyList conditions = is_first && nest->context->weigh_cost
                               ? least_trips(nest, plan, cycles - plan->cycles)
                               : (PolyList){0};
+    bool holds_nests = is_first && !planner->is_committed && nest->context->weigh_cost &&
+                       only_holds_nests(nest, plan);
     if (!try_plan(nest, plan, limit))
       continue;
+    if (holds_nests) {
+      planner->plans = MAX_PLANS;
+      planner->leaves_to_inner_nests = true;
+      return;
+    }
     if (is_first) {
       planner->description = describe(nest, plan);
       FOR_EACH (condition, conditions)
@@ -440,6 +460,8 @@ static bool is_simple_map(Nest *nest) {
                                          stride != size_of(nest, statement->target->type) ||
                                          expr->type != statement->target->type)))
         return false;
+      if (expr_index >= MAX_MAP_OPERATIONS)
+        return false;
       loads |= expr->kind == EXPR_ACCESS && expr != statement->target;
     }
   }
@@ -476,8 +498,13 @@ static bool plan_nest(Nest *nest) {
     prepared = arena_format(nest->arena, "tiled across time steps%s%s", prepared ? ", " : "",
                             prepared ? prepared : "");
   bool is_map = is_simple_map(nest);
-  if (!is_map)
+  planner.is_committed = swept;
+  if (!is_map && !swept)
     plan_loops(&planner);
+  if (planner.leaves_to_inner_nests) {
+    decision_covers(nest->context, nest->loops.items[0]);
+    return false;
+  }
   if (planner.description || prepared || is_map || rerolled) {
     take_over_from_llvm(nest);
     planner.is_committed = true;
