@@ -28,8 +28,8 @@ static double block_work(LoopxFunctionRef function, LLVMBasicBlockRef block) {
 
 double function_work(LoopxFunctionRef function) {
   double work = 0;
-  FOR_EACH_BLOCK(block, LoopxGetFunctionValue(function))
-  work += block_work(function, block);
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(function))
+    work += block_work(function, block);
   return work;
 }
 

@@ -33,10 +33,10 @@ static bool is_sanitized(LLVMValueRef function) {
 static bool has_funclets(LLVMValueRef function) {
   if (!LLVMHasPersonalityFn(function))
     return false;
-  FOR_EACH_BLOCK(block, function)
-  FOR_EACH_INSTRUCTION (instruction, block)
-    if (LLVMIsAFuncletPadInst(instruction))
-      return true;
+  FOR_EACH_BLOCK (block, function)
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (LLVMIsAFuncletPadInst(instruction))
+        return true;
   return false;
 }
 
@@ -57,8 +57,9 @@ bool may_change_function(Context *context) {
     why = "a sanitizer is to see each access as written";
   else if (has_funclets(function))
     why = "the function handles exceptions with funclets";
-  else if (LLVMPointerSize(context->layout) < 8 && is_freestanding(context))
-    why = "the target is freestanding, and may have no 64-bit division";
+  else if (LLVMPointerSize(context->layout) < 8 &&
+           (context->weigh_cost || is_freestanding(context)))
+    why = "the target's pointers are not 64 bits wide, so 64-bit division may be slow or missing";
   else if (is_gpu(LLVMGetTarget(context->module)))
     why = "the target is a GPU";
   else if (LoopxHasAddressTakenBlock(context->original))

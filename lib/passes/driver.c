@@ -1,7 +1,10 @@
 /* Runs passes on a function. They work on a copy, which replaces the body only if something was
    transformed: so declining leaves no trace, not even the loop forms that the passes need. */
 #include "analysis/cold.h"
+#include "analysis/function.h"
 #include "analysis/ir.h"
+#include "analysis/pragma.h"
+#include "emit/build.h"
 #include "loopx/glue/edit.h"
 #include "passes/admission.h"
 #include "passes/settings.h"
@@ -12,11 +15,14 @@ static const double NEGLIGIBLE_SHARE = 0.005;
 
 #define LOOP_FORMS "loop-simplify,lcssa"
 
+typedef LIST(unsigned) WatchList;
+
 typedef struct {
   Context context;
   Decisions decisions;
   Arena scratch;
-  double least_work; /* Of a loop that is worth looking at. */
+  double least_work;   /* Of a loop that is worth looking at. */
+  WatchList untouched; /* The headers of the loops that are still as they came. */
   bool broken;
 } Run;
 
@@ -59,8 +65,6 @@ static void restore_forms(Run *run) {
     LoopxRunPasses(context->function, LOOP_FORMS);
 }
 
-typedef LIST(unsigned) WatchList;
-
 /* Loops are remembered by their headers, since loop info does not outlive a transformation. */
 static void watch_headers(Run *run, LoopxLoopRef parent, LoopOrder order, WatchList *headers) {
   LoopxFunctionRef function = run->context.function;
@@ -81,6 +85,27 @@ static bool matters(Run *run, LoopxLoopRef loop) {
                  "next to none of its function's time is in it");
 }
 
+static void note_change(Run *run, LLVMValueRef header) {
+  for (unsigned i = run->untouched.count; i-- > 0;)
+    if (LoopxGetWatchedValue(run->context.function, run->untouched.items[i]) == header)
+      LIST_REMOVE(run->untouched, i);
+}
+
+/* A link runs the pipeline again. That is for the declined loops, and must not copy our copies. */
+static void seal_changed_loops(Run *run) {
+  Context *context = &run->context;
+  Map is_untouched = {0};
+  FOR_EACH (watch, run->untouched)
+    if (LoopxGetWatchedValue(context->function, watch))
+      map_put(context->arena, &is_untouched, LoopxGetWatchedValue(context->function, watch), run);
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function)) {
+    LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
+    if (loop && LoopxGetLoopHeader(loop) == block && !map_get(&is_untouched, block) &&
+        LoopxGetLoopLatch(loop) && !is_done(loop))
+      mark_done(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop)));
+  }
+}
+
 static void offer_loops(Run *run, const Pass *pass) {
   Context *context = &run->context;
   WatchList headers = {0};
@@ -90,8 +115,10 @@ static void offer_loops(Run *run, const Pass *pass) {
     LoopxLoopRef loop =
         header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
     if (loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) &&
-        may_change_loop(context, loop) && matters(run, loop) && pass->run_on_loop(context, loop))
+        may_change_loop(context, loop) && matters(run, loop) && pass->run_on_loop(context, loop)) {
+      note_change(run, header);
       restore_forms(run);
+    }
     arena_release(&run->scratch);
     if (run->broken)
       return;
@@ -132,6 +159,7 @@ bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
     context->function = LoopxCopyFunction(function);
     LoopxDeleteUnreachableBlocks(context->function);
     LoopxRunPasses(context->function, LOOP_FORMS);
+    watch_headers(&run, NULL, OUTER_FIRST, &run.untouched);
     for (unsigned i = 0; i < count && !run.broken; i++) {
       if (!passes[i] || pass_is_disabled(context->options, passes[i]))
         continue;
@@ -142,6 +170,8 @@ bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
       run_pass(&run, passes[i]);
     }
     changed = run.decisions.count && !run.broken;
+    if (changed && context->automatic)
+      seal_changed_loops(&run);
     if (changed)
       LoopxReplaceBodyWithCopy(function, context->function);
     LoopxDisposeCopy(context->function);

@@ -260,22 +260,22 @@ static bool solve_block(Context *context, LLVMBasicBlockRef block, Scan *scan) {
 
 bool has_unrolled_bit_scan(Context *context) {
   Scan scan;
-  FOR_EACH_BLOCK(block, LoopxGetFunctionValue(context->original))
-  if (solve_block(context, block, &scan))
-    return true;
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->original))
+    if (solve_block(context, block, &scan))
+      return true;
   return false;
 }
 
 bool close_unrolled_bit_scans(Context *context) {
   bool changed = false;
   Scan scan;
-  FOR_EACH_BLOCK(block, LoopxGetFunctionValue(context->function))
-  while (solve_block(context, block, &scan) && decide_on(context, NULL, &scan)) {
-    rewrite_scan(context, &scan);
-    LoopxInvalidateAnalyses(context->function);
-    LoopxDeleteUnreachableBlocks(context->function);
-    LoopxRunPasses(context->function, "dce");
-    changed = true;
-  }
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function))
+    while (solve_block(context, block, &scan) && decide_on(context, NULL, &scan)) {
+      rewrite_scan(context, &scan);
+      LoopxInvalidateAnalyses(context->function);
+      LoopxDeleteUnreachableBlocks(context->function);
+      LoopxRunPasses(context->function, "dce");
+      changed = true;
+    }
   return changed;
 }

@@ -59,10 +59,10 @@ static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, const Method
 static bool writes_memory(const Implementation *implementation) {
   for (unsigned i = 0; i < MAX_METHODS; i++)
     if (implementation->functions[i])
-      FOR_EACH_BLOCK(block, implementation->functions[i])
-  FOR_EACH_INSTRUCTION (instruction, block)
-    if (LLVMIsAStoreInst(instruction))
-      return true;
+      FOR_EACH_BLOCK (block, implementation->functions[i])
+        FOR_EACH_INSTRUCTION (instruction, block)
+          if (LLVMIsAStoreInst(instruction))
+            return true;
   return false;
 }
 

@@ -49,15 +49,16 @@ static bool copies_arguments(LLVMValueRef function) {
 
 ValueList direct_calls(Context *context, LLVMValueRef function, LLVMValueRef callee) {
   ValueList calls = {0};
-  FOR_EACH_BLOCK(block, function)
-  FOR_EACH_INSTRUCTION (call, block) {
-    LLVMValueRef target = LLVMIsACallInst(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
-    if (target && (!callee || target == callee) && !LLVMGetNumOperandBundles(call) &&
-        LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(target) &&
-        !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(target)) && !copies_arguments(target) &&
-        LLVMGetTailCallKind(call) != LLVMTailCallKindNoTail)
-      LIST_PUSH(context->arena, calls, call);
-  }
+  FOR_EACH_BLOCK (block, function)
+    FOR_EACH_INSTRUCTION (call, block) {
+      LLVMValueRef target =
+          LLVMIsACallInst(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+      if (target && (!callee || target == callee) && !LLVMGetNumOperandBundles(call) &&
+          LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(target) &&
+          !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(target)) && !copies_arguments(target) &&
+          LLVMGetTailCallKind(call) != LLVMTailCallKindNoTail)
+        LIST_PUSH(context->arena, calls, call);
+    }
   return calls;
 }
 
@@ -74,29 +75,29 @@ static bool stays_local(LLVMValueRef address, unsigned depth) {
 }
 
 bool frames_can_be_shared(LLVMValueRef function) {
-  FOR_EACH_BLOCK(block, function)
-  FOR_EACH_INSTRUCTION (instruction, block) {
-    if (is_intrinsic(instruction, "llvm.returnaddress") ||
-        is_intrinsic(instruction, "llvm.frameaddress"))
-      return false;
-    if (LLVMIsAAllocaInst(instruction) &&
-        (block != LLVMGetEntryBasicBlock(function) ||
-         !LLVMIsAConstant(LLVMGetOperand(instruction, 0)) || !stays_local(instruction, 0)))
-      return false;
-  }
+  FOR_EACH_BLOCK (block, function)
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      if (is_intrinsic(instruction, "llvm.returnaddress") ||
+          is_intrinsic(instruction, "llvm.frameaddress"))
+        return false;
+      if (LLVMIsAAllocaInst(instruction) &&
+          (block != LLVMGetEntryBasicBlock(function) ||
+           !LLVMIsAConstant(LLVMGetOperand(instruction, 0)) || !stays_local(instruction, 0)))
+        return false;
+    }
   return true;
 }
 
 bool only_reads(Context *context) {
   LLVMValueRef function = LoopxGetFunctionValue(context->function);
-  FOR_EACH_BLOCK(block, function)
-  FOR_EACH_INSTRUCTION (instruction, block) {
-    bool recurses = LLVMIsACallInst(instruction) &&
-                    LLVMGetCalledValue(instruction) == LoopxGetFunctionValue(context->original);
-    if (!recurses && !is_annotation(instruction) && !LLVMIsAReturnInst(instruction) &&
-        (LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction)))
-      return false;
-  }
+  FOR_EACH_BLOCK (block, function)
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      bool recurses = LLVMIsACallInst(instruction) &&
+                      LLVMGetCalledValue(instruction) == LoopxGetFunctionValue(context->original);
+      if (!recurses && !is_annotation(instruction) && !LLVMIsAReturnInst(instruction) &&
+          (LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction)))
+        return false;
+    }
   return !LoopxHasCycle(context->function) || has_attribute(function, "mustprogress");
 }
 
@@ -121,9 +122,9 @@ ValueList call_arguments(Context *context, LLVMValueRef call) {
 
 ValueList returns_of(Context *context) {
   ValueList returns = {0};
-  FOR_EACH_BLOCK(block, LoopxGetFunctionValue(context->function))
-  if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
-    LIST_PUSH(context->arena, returns, LLVMGetBasicBlockTerminator(block));
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function))
+    if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+      LIST_PUSH(context->arena, returns, LLVMGetBasicBlockTerminator(block));
   return returns;
 }
 

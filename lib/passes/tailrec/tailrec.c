@@ -24,10 +24,10 @@ static bool is_forced_tail_call(LLVMValueRef instruction) {
 }
 
 static bool has_instruction(LLVMValueRef function, bool (*matches)(LLVMValueRef)) {
-  FOR_EACH_BLOCK(block, function)
-  FOR_EACH_INSTRUCTION (instruction, block)
-    if (matches(instruction))
-      return true;
+  FOR_EACH_BLOCK (block, function)
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (matches(instruction))
+        return true;
   return false;
 }
 

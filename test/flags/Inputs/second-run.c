@@ -1,0 +1,23 @@
+/* Loops that still match their pass after it has changed them. */
+#include <string.h>
+
+void lower(char *text, char key, char by) {
+  for (size_t i = 0; i < strlen(text); i++)
+    if (text[i] > key)
+      text[i] -= by;
+}
+
+struct source {
+  int (*next)(struct source *);
+  long at, last;
+};
+
+static int up(struct source *self) { return self->at++ < self->last; }
+
+void open_source(struct source *source) { source->next = up; }
+
+/* The store may change the method, so the copy keeps its indirect call. */
+void count(struct source *source, char *counter) {
+  while (source->next(source))
+    ++*counter;
+}
