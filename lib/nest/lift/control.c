@@ -254,7 +254,7 @@ static void lift_join(Body *body, const Place *place, LLVMValueRef phi) {
 }
 
 static bool is_settled(Lifter *lifter, LLVMValueRef phi) {
-  return expr_of(lifter, phi) || lift_as_affine(lifter, phi);
+  return expr_of(lifter, phi) || lift_as_affine(lifter, phi, NULL);
 }
 
 static bool phis_are_liftable(Lifter *lifter, LLVMBasicBlockRef block) {
@@ -397,6 +397,8 @@ static bool lift_exit_values(Lifter *lifter, const Place *outside, const Place *
         carrier = map_get(carriers, carried);
     if (!carrier && !defined_in_loop(loop, value))
       carrier = expr_of(lifter, value);
+    if (!carrier && counting->top_tested && lift_as_affine(lifter, phi, &outside->node))
+      continue;
     if (!carrier && counting->top_tested)
       return refuse(lifter, NULL, "a value from its exit test is used after it");
     if (!carrier) {
@@ -454,12 +456,13 @@ static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Cou
     return false;
   LLVMBasicBlockRef latch = LoopxGetLoopLatch(loop);
   FOR_EACH_PHI (phi, header) {
-    Expr *next = expr_of(lifter, incoming_from(phi, latch));
+    LLVMValueRef value = incoming_from(phi, latch);
+    Expr *next = expr_of(lifter, value);
     if (!next)
       return refuse(lifter, NULL, "it never repeats");
     if (map_get(&carriers, phi))
       add_statement(lifter, &body.place, map_get(&carriers, phi), next,
-                    LLVMGetBasicBlockTerminator(latch));
+                    LLVMIsAInstruction(value) ? value : phi);
   }
   if (!lift_exit_values(lifter, place, &body.place, loop, counting, &carriers))
     return false;

@@ -176,7 +176,9 @@ typedef struct {
 
 /* statement.c */
 Expr *expr_of(Lifter *lifter, LLVMValueRef value);
-bool lift_as_affine(Lifter *lifter, LLVMValueRef value);
+
+/* It may make new assumptions only if told where the value is used. */
+bool lift_as_affine(Lifter *lifter, LLVMValueRef value, const Node *where);
 Node *add_statement(Lifter *lifter, const Place *place, Expr *target, Expr *value, LLVMValueRef at);
 
 /* Captures a value now, since the stores that follow might change it. */

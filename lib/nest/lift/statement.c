@@ -36,10 +36,13 @@ static bool evaluate_freely(Lifter *lifter, LLVMValueRef value, bool looks_outsi
   return found && commit_needs(lifter, lifter->needs, NULL);
 }
 
-bool lift_as_affine(Lifter *lifter, LLVMValueRef value) {
+bool lift_as_affine(Lifter *lifter, LLVMValueRef value, const Node *where) {
   Affine affine;
-  if (!evaluate_freely(lifter, value, true, &affine) &&
-      !(lifter->needs.count && evaluate_freely(lifter, value, false, &affine)))
+  begin_evaluation(lifter);
+  if (where ? !evaluate(lifter, value, &affine) || affine.row_load ||
+                  !commit_needs(lifter, lifter->needs, where)
+            : !evaluate_freely(lifter, value, true, &affine) &&
+                  !(lifter->needs.count && evaluate_freely(lifter, value, false, &affine)))
     return false;
   map_put(lifter->arena, &lifter->exprs, value,
           expr_poly(lifter->nest, LLVMTypeOf(value), affine.base, affine.poly));
@@ -292,7 +295,7 @@ static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef inst
   /* Each use of a freeze must see one value. */
   if (expr->may_trap || expr->opcode == LLVMFreeze)
     snapshot(lifter, place, expr, instruction);
-  else if (expr->opcode != LLVMTrunc || !lift_as_affine(lifter, instruction))
+  else if (expr->opcode != LLVMTrunc || !lift_as_affine(lifter, instruction, NULL))
     map_put(lifter->arena, &lifter->exprs, instruction, expr);
   return true;
 }

@@ -1,0 +1,183 @@
+// Each assumption of the guard fails in one call here, and the fast path would then be wrong.
+// RUN: %S/Inputs/paths -O2 %s %t
+// RUN: %S/Inputs/paths loopx-nest %s %t
+#include "paths.h"
+
+#include <math.h>
+#include <setjmp.h>
+
+KERNEL void sum_columns(int n, int m, float *y, const float *a) {
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i++)
+      y[j] += a[i * m + j];
+}
+
+KERNEL void scale(int n, int m, float *out, const float *in) {
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i++)
+      out[i * m + j] = in[i * m + j] / 2 + j;
+}
+
+KERNEL void update(int n, int m, int pitch, float *a) {
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i++)
+      a[i * pitch + j] = a[i * pitch + j] / 2 + i;
+}
+
+KERNEL void update_strided(int n, long down, long across, float *a) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      a[i * down + j * across] = a[i * down + j * across] / 2 + i;
+}
+
+KERNEL void wrapping_subscript(int n, uint16_t first, float *y, const float *a) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      y[i] += a[(uint16_t)(first + i + j)];
+}
+
+KERNEL void wrapping_counter(uint8_t first, uint8_t end, int n, float *y, const float *a) {
+  for (int i = 0; i < n; i++)
+    for (uint8_t j = first; j != end; j++)
+      y[i] += a[i + j];
+}
+
+KERNEL void missed_end(int n, uint8_t end, float *y, const float *a) {
+  for (int i = 0; i < n; i++) {
+    const float *p = a + i;
+    for (uint8_t j = 0; j != end; j += 3)
+      y[i] += *p++;
+  }
+}
+
+KERNEL void at_least_once(int n, int m, float *y, const float *a) {
+  for (int i = 0; i < n; i++) {
+    int j = 0;
+    do
+      y[i] += a[i + j];
+    while (++j < m);
+  }
+}
+
+// With a pitch of 2^62, every fourth row is the first again.
+KERNEL void huge_pitch(int n, int m, size_t pitch, uint8_t *a) {
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i += 4)
+      a[i * pitch + j] = a[i * pitch + j] / 2 + i;
+}
+
+KERNEL void odd_stride(int n, long bytes, float *y, const float *a) {
+  for (int j = 0; j < n; j++)
+    for (long i = 0; i < n; i++)
+      y[j] += a[(i * bytes >> 2) + j];
+}
+
+KERNEL void loaded_bound(const int *n, int m, int *y, const int *a) {
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < *n; i++)
+      y[j] = (y[j] + a[i * m + j]) & 15;
+}
+
+KERNEL void flagged(int n, int flag, float *y, const float *a) {
+  for (int j = 0; j < n; j++) {
+    y[j] /= 2;
+    if (flag)
+      for (int i = 0; i < n; i++)
+        y[j] += a[i * n + j];
+  }
+}
+
+typedef struct {
+  int pitch;
+  const uint8_t *cells;
+} Grid;
+
+KERNEL void unreached(int n, int m, int k, uint8_t *y, const Grid *grid, int divisor) {
+  for (int j = 0; j < n; j++) {
+    for (int i = 0; i < m; i++)
+      y[j] += grid->cells[i * grid->pitch + j] + 100 / divisor;
+    if (j > k)
+      y[j] += grid->pitch;
+  }
+}
+
+static jmp_buf failure;
+
+HELPER _Noreturn void fail(void) { longjmp(failure, 1); }
+
+KERNEL void checked(int n, int size, float *y, const Grid *grid) {
+  for (int j = 0; j < n; j++) {
+    for (int i = 0; i < n; i++) {
+      if (i + j >= size)
+        fail();
+      y[j] += i;
+    }
+    y[j] += grid->pitch;
+  }
+}
+
+HELPER void catching(int n, int size, float *y, const Grid *grid) {
+  if (!setjmp(failure))
+    checked(n, size, y, grid);
+  else
+    ran_original = 1;
+}
+
+KERNEL void looked_up(int n, float *y, const uint8_t *code, const float *table) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      y[j] += table[code[i * n + j]] / n;
+}
+
+KERNEL void roots(int n, const int *count, const double *a, double *y) {
+  for (int j = 0; j < n; j++) {
+    y[j] = sqrt(a[j] - 9) > 0;
+    for (int i = 0; i < *count; i++)
+      y[j] += a[i + j];
+  }
+}
+
+int main(void) {
+  enum { N = 40 };
+  float *a = floats(1 << 16), *y = floats(N * N);
+  FAST(sum_columns(N, N, a + N * N, a));
+  SLOW(sum_columns(N, N, a + N * N - 1, a));
+  FAST(sum_columns(N, N, a, a + N));
+  SLOW(sum_columns(N, N, a, a + N - 1));
+  FAST(scale(N, N, y, y));
+  SLOW(scale(N - 1, N, y + 1, y));
+  FAST(update(N, N, N, y));
+  SLOW(update(N, N, N - 1, y));
+  SLOW(update(N, N, -1, y + N));
+  FAST(update_strided(N, 1, N, y));
+  SLOW(update_strided(N, 1, N - 1, y));
+  SLOW(update_strided(N, N - 1, 1, y));
+  FAST(wrapping_subscript(N, 65535 - 2 * (N - 1), y, a));
+  SLOW(wrapping_subscript(N, 65536 - 2 * (N - 1), y, a));
+  FAST(wrapping_counter(100, 200, N, y, a));
+  SLOW(wrapping_counter(200, 100, N, y, a));
+  FAST(missed_end(N, 99, y, a));
+  SLOW(missed_end(N, 100, y, a));
+  FAST(at_least_once(N, N, y, a));
+  EITHER(at_least_once(N, 0, y, a));
+  FAST(huge_pitch(N, N, N, bytes(N * N)));
+  SLOW(huge_pitch(N, N, (size_t)1 << 62, bytes(N)));
+  SLOW(huge_pitch(N, N, ((size_t)1 << 62) + 1, bytes(2 * N)));
+  FAST(odd_stride(N, 4 * N, y, a));
+  SLOW(odd_stride(N, 4 * N + 2, y, a));
+
+  int *counts = ints(N), *terms = ints(256 * N);
+  FAST(loaded_bound(terms, N, counts, terms));
+  counts[9] = 15;
+  SLOW(loaded_bound(counts + 9, N, counts, terms));
+  FAST(flagged(N, 1, y, a));
+  EITHER(flagged(N, 0, y, a));
+  FAST(unreached(N, N, 0, bytes(N), &(Grid){N, bytes(N * N)}, 7));
+  EITHER(unreached(N, 0, N, bytes(N), NULL, 0));
+  FAST(catching(N, 2 * N - 1, y, &(Grid){N}));
+  SLOW(catching(N, 2 * N - 2, y, &(Grid){N}));
+  SLOW(catching(N, N - 1, y, NULL));
+  FAST(looked_up(N, a + 256, bytes(N * N), a));
+  SLOW(looked_up(N, a + 255, bytes(N * N), a));
+  EITHER(roots(N, &errno, doubles(256), doubles(N)));
+}
