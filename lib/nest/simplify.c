@@ -2,6 +2,8 @@
 
 #include "nest/dependence.h"
 
+enum { MAX_FORWARDED_SIZE = 64 };
+
 bool drop_implied_constraints(Nest *nest, Node *node) {
   for (unsigned i = 0; i < node->constraints.count;) {
     Poly constraint = node->constraints.items[i];
@@ -66,19 +68,19 @@ static bool may_move(Nest *nest, const Node *definition, bool into_loop) {
     if (part->opcode == LLVMFreeze || (part->opcode == LLVMCall && !part->detail) ||
         (into_loop && division_may_trap(part)))
       return false;
-  return true;
+  return set.exprs.count <= MAX_FORWARDED_SIZE;
 }
 
 /* Puts the value of a temporary that is assigned once in place of its reads, up to the first store
    that could change that value. Predicates keep the temporary: they are shared, and are evaluated
    even where an outer condition is false. */
-static void forward(Nest *nest, Node *definition) {
+static void forward(Nest *nest, Node *definition, unsigned last_use) {
   Node *parent = definition->parent;
   Node probe = *definition;
   probe.predicate = NULL;
   ReferenceList inputs = only(nest, references_under(nest, &probe), false);
   Expr *temporary = definition->target;
-  for (unsigned i = child_index_of(definition) + 1; i < parent->body.count; i++) {
+  for (unsigned i = child_index_of(definition) + 1; i <= last_use; i++) {
     Node *next = parent->body.items[i];
     ReferenceList references = references_under(nest, next);
     bool clobbers =
@@ -89,7 +91,6 @@ static void forward(Nest *nest, Node *definition) {
       Node *use = reference.node;
       if (reference.access->array != temporary->array || !runs_only_after(nest, use, definition))
         continue;
-
       use->value = expr_replace(nest, use->value, temporary, definition->value);
       use->target = expr_replace(nest, use->target, temporary, definition->value);
     }
@@ -111,11 +112,21 @@ static bool is_local_scalar(const Node *statement) {
          scope_of(statement, statement->target->array) == statement->parent;
 }
 
+static unsigned last_child_using(const Node *loop, ReferenceList references, const Array *array) {
+  const Node *last = NULL;
+  FOR_EACH (reference, references)
+    if (reference.access->array == array && reference.node != loop)
+      last = reference.node;
+  while (last && last->parent != loop)
+    last = last->parent;
+  return last ? child_index_of(last) : 0;
+}
+
 static void forward_all(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
   FOR_EACH (child, loop->body)
     if (is_local_scalar(child) && count_writes(references, child->target->array) == 1)
-      forward(nest, child);
+      forward(nest, child, last_child_using(loop, references, child->target->array));
   FOR_EACH (child, loop->body)
     if (is_loop(child))
       forward_all(nest, child);

@@ -1,14 +1,28 @@
 // The algebra agrees with arithmetic at random points, and says when a result does not fit.
-// RUN: clang -O1 -I%root/lib %s %root/lib/analysis/polynomial.c %root/lib/support/arena.c -o %t
+// RUN: clang -O1 -I%root/lib %s %root/lib/analysis/polynomial.c -o %t
 // RUN: %t
 #include "analysis/polynomial.h"
 
 #undef NDEBUG
 #include <assert.h>
+#include <stdlib.h>
 
 enum { SYMBOLS = 4, ITERATORS = 3, ROUNDS = 20000 };
 
 static uint64_t state = 1, symbols[SYMBOLS + 1], iterators[ITERATORS + 1];
+
+static uint64_t memory[1 << 16], used;
+
+void *arena_copy(Arena *arena, const void *data, size_t size) {
+  void *copy = memory + used;
+  used += size / 8;
+  assert(used < COUNT_OF(memory));
+  return memcpy(copy, data, size);
+}
+
+void *arena_grow(Arena *arena, void *items, unsigned count, unsigned *capacity, size_t size) {
+  return realloc(items, (count + 1) * size);
+}
 
 static uint64_t draw(uint64_t limit) {
   state = state * 6364136223846793005 + 1442695040888963407;
@@ -76,15 +90,19 @@ static void check_round(Algebra *algebra) {
 #define FAILS(result) (algebra.failed = false, (result), assert(algebra.failed))
 
 int main(void) {
-  Arena arena = {0};
-  Algebra algebra = {&arena};
+  Algebra algebra = {0};
   for (unsigned round = 0; round < ROUNDS; round++) {
     check_round(&algebra);
-    arena_release(&arena);
+    used = 0;
   }
   for (int a = -128; a < 128; a++)
     for (int b = 1; b < 128; b++)
       assert((uint64_t)(a - floor_divide(a, b) * b) < b && floor_divide(-a, -b) == floor_divide(a, b));
+
+  PolyList least = {0};
+  for (int constant = -2; constant <= 2; constant++)
+    poly_list_merge(&algebra, &least, poly_plus(&algebra, poly_symbol(&algebra, 1), abs(constant)), 1);
+  assert(least.count == 1 && poly_equal(least.items[0], poly_symbol(&algebra, 1)));
 
   Poly i = poly_iterator(&algebra, 1), n = poly_symbol(&algebra, 1), power = n, many = {0};
   Poly large = poly_constant(&algebra, 1LL << 52);

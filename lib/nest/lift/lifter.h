@@ -68,7 +68,7 @@ typedef struct {
   bool equal_rows, has_row_lengths;
   bool retry;
 
-  Map invariants, exprs, hoisted_of;
+  Map invariants, exprs, depths, hoisted_of;
   LIST(Hoisted *) hoisted;
 
   NeedList needs;

@@ -10,7 +10,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
-enum { MAX_OPAQUE_SPAN = 1 << 20, MAX_FIELDS_COPIED = 8 };
+enum { MAX_OPAQUE_SPAN = 1 << 20, MAX_FIELDS_COPIED = 8, MAX_SHARED_DEPTH = 24 };
 
 bool refuse(Lifter *lifter, const char *advice, const char *why) {
   return !lifter->retry && decline(lifter->context, lifter->nest->loops.items[0],
@@ -270,6 +270,18 @@ static bool refuse_call(Lifter *lifter, LLVMValueRef call) {
   return refuse(lifter, "let the function be inlined, or declare it const", why);
 }
 
+/* Each statement computes its whole expression, so a long chain that several share is cut. */
+static bool is_long_and_shared(Lifter *lifter, const Expr *expr) {
+  unsigned *depth = NEW(lifter->arena, unsigned);
+  FOR_EACH (operand, expr->operands) {
+    const unsigned *below = map_get(&lifter->depths, operand);
+    *depth = MAX(*depth, below ? *below + 1 : 0);
+  }
+  map_put(lifter->arena, &lifter->depths, expr, depth);
+  LLVMUseRef use = *depth > MAX_SHARED_DEPTH ? LLVMGetFirstUse(expr->value) : NULL;
+  return use && LLVMGetNextUse(use);
+}
+
 static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
   bool is_call = LLVMIsACallInst(instruction);
   bool is_pure = !LoopxMayReadMemory(instruction) && !LoopxMayWriteMemory(instruction) &&
@@ -293,7 +305,7 @@ static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef inst
   expr->array = is_pure ? NULL : lifter->errno_array;
   expr->is_square_root = !is_pure && is_among(lifter->errno_writer, (const char *[]){"sqrt"}, 1);
   /* Each use of a freeze must see one value. */
-  if (expr->may_trap || expr->opcode == LLVMFreeze)
+  if (expr->may_trap || expr->opcode == LLVMFreeze || is_long_and_shared(lifter, expr))
     snapshot(lifter, place, expr, instruction);
   else if (expr->opcode != LLVMTrunc || !lift_as_affine(lifter, instruction, NULL))
     map_put(lifter->arena, &lifter->exprs, instruction, expr);
