@@ -26,7 +26,7 @@ NEST(matrix_times_vector) {
 }
 
 NEST(filter_with_border) {
-  // CHECK: :[[@LINE+1]]:3: {{.*}}split off the borders
+  // CHECK: :[[@LINE+1]]:3: {{.*}}split off the borders{{.*}}vectorised
   for (int i = 0; i < n; i++) {
     T sum = 0;
     for (int k = 0; k < m; k++)

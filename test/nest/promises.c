@@ -26,8 +26,9 @@ void product(int n, int m, int p, double *c, const double *a, const double *b) {
       double sum = 0;
       for (int k = 0; k < m; k++)
         sum += a[i * m + k] * b[k * p + j];
-      // LINES: @llvm.fmuladd.v4f64({{.*}} !dbg
-      // LINES: !DILocation(line: [[@LINE+1]],
+      // LINES: @llvm.fmuladd.v4f64({{.*}} !dbg ![[SUM:[0-9]+]]
+      // LINES-DAG: ![[SUM]] = !DILocation(line: [[@LINE-2]],
+      // LINES-DAG: !DILocation(line: [[@LINE+1]],
       c[i * p + j] = sum;
     }
 }

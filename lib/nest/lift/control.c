@@ -370,7 +370,10 @@ static void follow_counter(Lifter *lifter, LoopxLoopRef loop, Node *node) {
       continue;
     start = POLY(subtract, nest, value.poly, POLY(coefficient, nest, value.poly, 0));
     start = POLY(subtract, nest, POLY(scale, nest, start, step), counter);
-    break;
+    /* A counter that runs on through the rows is no column number. */
+    if (poly_content(start) <= 1)
+      break;
+    start = (Poly){0};
   }
   if (start.count) {
     assume_no_wrap(nest, node->parent, start);

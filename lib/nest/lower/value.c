@@ -3,6 +3,8 @@
 #include "loopx/glue/target.h"
 #include "nest/lower/lowering.h"
 
+#include <llvm-c/DebugInfo.h>
+
 Poly bind_positions(Lowering *lowering, Poly poly) {
   Nest *nest = lowering->nest;
   for (const Frame *frame = lowering->frame; frame; frame = frame->outer) {
@@ -21,6 +23,9 @@ static LLVMValueRef lower_symbol(Lowering *lowering, Symbol symbol) {
     return *slot;
   const SymbolInfo *info = &lowering->nest->symbols.items[symbol - 1];
   LLVMValueRef value = lower_expr(lowering, info->value);
+  /* It may come from code that never runs, and poison would spread to the other checks. */
+  if (!LLVMIsAFreezeInst(value))
+    value = LLVMBuildFreeze(lowering->builder, value, "");
   LLVMTypeRef type = index_type(lowering->nest);
   return *slot = integer_bits(info->value->type)
                      ? LLVMBuildIntCast2(lowering->builder, value, type, !info->is_unsigned, "")
@@ -200,7 +205,11 @@ static LLVMValueRef lower_anew(Lowering *lowering, const Expr *expr) {
     return lower_lanes(lowering, expr, operands);
   if (expr->kind == EXPR_OPERATION)
     return lower_operation(lowering, expr, operands, lanes);
+  LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(lowering->builder);
+  if (LLVMInstructionGetDebugLoc(expr->value))
+    LLVMSetCurrentDebugLocation2(lowering->builder, LLVMInstructionGetDebugLoc(expr->value));
   LLVMValueRef value = lower_instruction(lowering, expr, operands, lanes);
+  LLVMSetCurrentDebugLocation2(lowering->builder, location);
   if (expr->kind != EXPR_HOISTED || !LLVMIsAInstruction(value))
     return value;
   LoopxDropUndefinedBehaviourAnnotations(value);

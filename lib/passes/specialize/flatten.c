@@ -200,7 +200,10 @@ static void rewrite(Flattening *flattening) {
 }
 
 static bool match(Context *context, LoopxLoopRef outer, Flattening *flattening) {
-  if (LoopxCountSubLoops(context->function, outer) != 1)
+  /* One of several sweeps in a loop over time steps is left whole, for loopx-nest to tile. */
+  LoopxLoopRef parent = LoopxGetParentLoop(outer);
+  if (LoopxCountSubLoops(context->function, outer) != 1 ||
+      (context->automatic && parent && LoopxCountSubLoops(context->function, parent) > 1))
     return false;
   *flattening = (Flattening){context, outer, .inner = LoopxGetSubLoop(context->function, outer, 0)};
   return is_innermost(context, flattening->inner) && is_perfect(flattening) &&
