@@ -6,7 +6,10 @@
 
 /* `__builtin_expect` leaves a path one run in 2,001, and ordinary branches far more. */
 static const double COLD_SHARE = 0.001;
-static const double MINOR_SHARE = 0.08;
+
+/* A loop that runs once in a call needs a larger share than one that is part of a nest. */
+static const double MINOR_SHARE = 0.08, MINOR_SHARE_ALONE = 0.2;
+
 enum { COLD_ITERATIONS = 100, CALL_WORK = 20 };
 
 bool is_cold(Context *context, LoopxLoopRef loop) {
@@ -42,7 +45,9 @@ double loop_work(Context *context, LoopxLoopRef loop) {
 }
 
 bool is_minor(Context *context, LoopxLoopRef loop) {
+  double least =
+      LoopxGetParentLoop(loop) || !is_innermost(context, loop) ? MINOR_SHARE : MINOR_SHARE_ALONE;
   return is_cold(context, loop) ||
          (LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop)) < 0 &&
-          loop_work(context, loop) < MINOR_SHARE * function_work(context->original));
+          loop_work(context, loop) < least * function_work(context->original));
 }

@@ -7,14 +7,8 @@
 #include "emit/tally.h"
 #include "loopx/glue/edit.h"
 
-/* The score is in trips saved. A stretch earns its length less what it costs to set up. An
-   iterator's first segments say little about the later ones, so it starts with more. */
-enum {
-  FIRST_SCORE = MAX_PERIOD,
-  ITERATOR_FIRST_SCORE = 96,
-  STRETCH_COST = 10,
-  SINGLE_TRIP_COST = 1
-};
+/* The score is in trips saved. A stretch earns its length less what it costs to set up. */
+enum { STRETCH_COST = 10, SINGLE_TRIP_COST = 1 };
 
 typedef struct {
   Context *context;
@@ -398,7 +392,10 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
   emitter.loop_options = LLVMGetMetadata(latch, loop_kind(context));
   find_tail(&emitter);
   LLVMValueRef is_long = plan->least_trips ? build_is_long(context, loop, plan->least_trips) : NULL;
-  int64_t first_score = is_long ? FIRST_SCORE : ITERATOR_FIRST_SCORE;
+  /* Each kind of stretch may be short once, and its period may take single trips to begin. */
+  int64_t first_score = 0;
+  FOR_EACH (stretch, plan->found.stretches)
+    first_score += STRETCH_COST + stretch->period;
   if (plan->keeps_score && !is_long)
     is_long = build_has_long_chain(context, loop, plan->found.stretches, STRETCH_COST);
   make_tail(&emitter);
