@@ -80,9 +80,12 @@ static void watch_headers(Run *run, LoopxLoopRef parent, LoopOrder order, WatchL
 }
 
 static bool matters(Run *run, LoopxLoopRef loop) {
-  return !run->least_work || loop_work(&run->context, loop) >= run->least_work ||
-         decline(&run->context, loop, REASON_NO_GAIN, NULL,
-                 "next to none of its function's time is in it");
+  if (!run->least_work || loop_work(&run->context, loop) >= run->least_work)
+    return true;
+  Context pipeline = run->context;
+  pipeline.pass = "loopx";
+  return decline(&pipeline, loop, REASON_NO_GAIN, "if it is hot, give it a function of its own",
+                 "next to none of its function's time seems to be in it");
 }
 
 static void note_change(Run *run, LLVMValueRef header) {
