@@ -186,7 +186,29 @@ static bool coalesce(Nest *nest, Node *first) {
   return true;
 }
 
+static bool is_overwritten(Nest *nest, const Node *statement) {
+  const Node *parent = statement->parent;
+  for (unsigned i = child_index_of(statement) + 1; i < parent->body.count; i++) {
+    Node *next = parent->body.items[i];
+    if (uses_array(only(nest, references_under(nest, next), false), statement->target->array))
+      return false;
+    if (next->target && same_access(next->target, statement->target) && !next->predicate &&
+        !next->constraints.count)
+      return true;
+  }
+  return false;
+}
+
+static void remove_overwritten(Nest *nest) {
+  NodeList nodes = nodes_under(nest, nest->root);
+  FOR_EACH (node, nodes)
+    if (node->parent && is_local_scalar(node) && !node->value->may_trap &&
+        is_overwritten(nest, node))
+      remove_node(node);
+}
+
 void simplify_temporaries(Nest *nest) {
+  remove_overwritten(nest);
   remove_dead(nest);
   forward_all(nest, nest->root);
   remove_dead(nest);

@@ -1,26 +1,26 @@
 /* The one list of passes, and the order of the default pipeline. */
 #include "passes/pass.h"
 
-extern const Pass accumulate_pass __attribute__((weak));
-extern const Pass closed_form_pass __attribute__((weak));
-extern const Pass enumerator_pass __attribute__((weak));
-extern const Pass fission_pass __attribute__((weak));
-extern const Pass fuse_pass __attribute__((weak));
-extern const Pass interchange_pass __attribute__((weak));
-extern const Pass licm_pass __attribute__((weak));
-extern const Pass nest_pass __attribute__((weak));
-extern const Pass parallel_pass __attribute__((weak));
-extern const Pass rotate_pass __attribute__((weak));
-extern const Pass search_pass __attribute__((weak));
-extern const Pass specialize_pass __attribute__((weak));
-extern const Pass split_pass __attribute__((weak));
-extern const Pass strength_pass __attribute__((weak));
-extern const Pass tailrec_pass __attribute__((weak));
-extern const Pass tile_pass __attribute__((weak));
-extern const Pass unroll_pass __attribute__((weak));
-extern const Pass unroll_jam_pass __attribute__((weak));
-extern const Pass unswitch_pass __attribute__((weak));
-extern const Pass vectorize_pass __attribute__((weak));
+extern const Pass accumulate_pass;
+extern const Pass closed_form_pass;
+extern const Pass enumerator_pass;
+extern const Pass fission_pass;
+extern const Pass fuse_pass;
+extern const Pass interchange_pass;
+extern const Pass licm_pass;
+extern const Pass nest_pass;
+extern const Pass parallel_pass;
+extern const Pass rotate_pass;
+extern const Pass search_pass;
+extern const Pass specialize_pass;
+extern const Pass split_pass;
+extern const Pass strength_pass;
+extern const Pass tailrec_pass;
+extern const Pass tile_pass;
+extern const Pass unroll_pass;
+extern const Pass unroll_jam_pass;
+extern const Pass unswitch_pass;
+extern const Pass vectorize_pass;
 
 const Pass *const all_passes[] = {
     &accumulate_pass,  &closed_form_pass, &enumerator_pass, &fission_pass,  &fuse_pass,

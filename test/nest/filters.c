@@ -35,3 +35,18 @@ NEST(filter_with_border) {
     c[i] = sum;
   }
 }
+
+// Rows and columns outside the picture are skipped; the interior needs neither test.
+NEST(window_with_padding) {
+  int radius = m % 3;
+  // CHECK: split off the borders, vectorised the loop at line [[@LINE+2]]
+  for (int y = 0; y < m; y++)
+    for (int x = 0; x < n; x++) {
+      T sum = 0;
+      for (int row = y - radius; row <= y + radius; row++)
+        for (int step = -radius; step <= radius; step++)
+          if (row >= 0 && row < m && x + step >= 0 && x + step < n)
+            sum += a[row * n + x + step] * b[step + radius];
+      c[y * n + x] = sum;
+    }
+}

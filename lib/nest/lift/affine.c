@@ -268,7 +268,10 @@ static bool arithmetic(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine
   case LLVMUDiv:
     return divided(lifter, value, poly);
   case LLVMFreeze:
-    return is_sole_freeze(value) && modular(lifter, left, bits, result);
+    /* Other uses must see the same value, so they must have been given this form too. */
+    return (is_sole_freeze(value) ||
+            (map_get(&lifter->exprs, value) && expr_of(lifter, value)->kind == EXPR_POLY)) &&
+           modular(lifter, left, bits, result);
   case LLVMOr:
   case LLVMAdd:
   case LLVMSub:

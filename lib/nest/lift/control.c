@@ -231,8 +231,17 @@ static void lift_join(Body *body, const Place *place, LLVMValueRef phi) {
     if (edge.to == block && !variable &&
         place_of(body, edge.paths).node.constraints.count != place->node.constraints.count)
       variable = new_temporary(lifter->nest, place->node.parent, LLVMTypeOf(phi));
+  /* The edge that is not linear gives the default, so that it can vanish where another always wins.
+   */
+  const Edge *first = NULL;
+  FOR_EACH (edge, body->edges)
+    if (variable && !first && edge.to == block &&
+        place_of(body, edge.paths).node.predicate != place->node.predicate) {
+      first = &body->edges.items[edge_index];
+      add_statement(lifter, place, variable, expr_of(lifter, incoming_from(phi, edge.from)), phi);
+    }
   FOR_EACH (edge, body->edges) {
-    if (edge.to != block)
+    if (edge.to != block || first == &body->edges.items[edge_index])
       continue;
     Place on_edge = place_of(body, edge.paths);
     Expr *value = expr_of(lifter, incoming_from(phi, edge.from));

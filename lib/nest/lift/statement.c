@@ -304,8 +304,12 @@ static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef inst
   Expr *expr = expr_instruction(lifter->nest, instruction, operands);
   expr->array = is_pure ? NULL : lifter->errno_array;
   expr->is_square_root = !is_pure && is_among(lifter->errno_writer, (const char *[]){"sqrt"}, 1);
-  /* Each use of a freeze must see one value. */
-  if (expr->may_trap || expr->opcode == LLVMFreeze || is_long_and_shared(lifter, expr))
+  /* Each use of a freeze must see one value. A polynomial is never poison, so it will do. */
+  if (expr->opcode == LLVMFreeze && integer_bits(expr->type) > 1 &&
+      lift_as_affine(lifter, LLVMGetOperand(instruction, 0), NULL))
+    map_put(lifter->arena, &lifter->exprs, instruction,
+            expr_of(lifter, LLVMGetOperand(instruction, 0)));
+  else if (expr->may_trap || expr->opcode == LLVMFreeze || is_long_and_shared(lifter, expr))
     snapshot(lifter, place, expr, instruction);
   else if (expr->opcode != LLVMTrunc || !lift_as_affine(lifter, instruction, NULL))
     map_put(lifter->arena, &lifter->exprs, instruction, expr);

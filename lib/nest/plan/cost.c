@@ -439,6 +439,11 @@ static void tally_traffic(Tally *tally, const Operation *access, double elements
 static unsigned transposed_depth(const Tally *tally, const Operation *access, double lanes) {
   const Profile *profile = tally->profile;
   unsigned depth = transpose_depth(profile->nest, access->expr->type, (unsigned)lanes);
+  /* Stores cannot wait to be transposed while the array is being read. */
+  FOR_EACH (other, profile->operations)
+    if (access->stores && !other.stores && other.expr->array == access->expr->array &&
+        !other.chains)
+      return 0;
   for (unsigned i = 0; depth && !access->statement->predicate && i < profile->count; i++)
     if (llabs(access->strides[i]) == access->bytes &&
         (access->around >> i & 1 || (tally->plan->depth && tally->inner >> i & 1)) &&
@@ -655,11 +660,17 @@ unsigned depth_to_transpose(const Profile *profile, const Plan *plan) {
   return depth;
 }
 
+static bool is_in_source_loop(const Node *loop, Reference reference) {
+  return !loop->source || !reference.access->value ||
+         defined_in_loop(loop->source, reference.access->value);
+}
+
 /* It tells two places in one array apart only if they move together. */
 static bool hinders_llvm(Nest *nest, const Node *loop, Reference late, Reference early,
                          const Pairs *near) {
   if (late.access->array == early.access->array && (late.writes || early.writes) &&
-      late.access->array->kind == ARRAY_FLAT &&
+      late.access->array->kind == ARRAY_FLAT && is_in_source_loop(loop, late) &&
+      is_in_source_loop(loop, early) &&
       poly_uses(
           POLY(subtract, nest, access_offset(nest, late.access), access_offset(nest, early.access)),
           loop->iterator))

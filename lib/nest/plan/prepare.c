@@ -114,19 +114,35 @@ static bool split_for(Nest *nest, Node *inner, Poly constraint) {
   return true;
 }
 
+/* A row of a window that is skipped at the top and bottom: a condition on a loop that relates two
+   of the loops outside it. */
+static bool split_for_window(Nest *nest, Node *loop) {
+  FOR_EACH (constraint, loop->constraints) {
+    unsigned related = 0;
+    for (const Node *outer = loop->parent; outer && is_loop(outer); outer = outer->parent)
+      related += poly_uses(constraint, outer->iterator);
+    if (is_leaf_loop(loop) && !loop->planned && related > 1 &&
+        !poly_uses(constraint, loop->iterator))
+      return split_for(nest, loop->parent, constraint);
+  }
+  return false;
+}
+
 static bool split_borders(Nest *nest) {
   unsigned splits = 0;
   NodeList nodes = nodes_under(nest, nest->root);
   for (unsigned i = 0; i < nodes.count && splits < MAX_BORDER_SPLITS; i++) {
     Node *loop = nodes.items[i];
     Node *interior = is_leaf_loop(loop) && !loop->planned ? find_interior(nest, loop) : NULL;
-    if (interior && split_for(nest, loop, interior->constraints.items[0])) {
+    if (interior ? split_for(nest, loop, interior->constraints.items[0])
+                 : split_for_window(nest, loop)) {
       splits++;
       nodes = nodes_under(nest, nest->root);
       i = 0;
     }
   }
-  if (splits)
+  /* The second round merges the scalars that the first has freed. */
+  for (unsigned round = 0; splits && round < 2; round++)
     simplify_temporaries(nest);
   return splits > 0;
 }
