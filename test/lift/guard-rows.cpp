@@ -18,6 +18,15 @@ KERNEL void some_rows(int n, const int *wanted, double **a, double *y) {
         y[j] += a[i][j];
 }
 
+KERNEL void later_rows(int n, int first, double **a, double *y) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) {
+      y[j] /= 2;
+      if (j >= first)
+        y[j] += a[i][j];
+    }
+}
+
 KERNEL void over_the_table(int n, uint8_t **a) {
   for (int j = 0; j < n; j++)
     for (int i = 0; i < n; i++)
@@ -74,6 +83,7 @@ int main() {
   double **one = (double **)before_a_hole(sizeof *one);
   *one = x;
   EITHER(some_rows(N, wanted, one, y));
+  EITHER(later_rows(N, N, one, y));
 
   uint8_t *lines[N];
   for (uint8_t *&line : lines)

@@ -72,6 +72,71 @@ KERNEL void odd_stride(int n, long bytes, float *y, const float *a) {
       y[j] += a[(i * bytes >> 2) + j];
 }
 
+KERNEL void halved(int n, int first, float *y, const float *a) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      y[j] += a[(2 * (first + i) + 1) / 2 + j];
+}
+
+KERNEL void stepping(int n, unsigned end, unsigned step, float *y, const float *a) {
+  for (int j = 0; j < n; j++)
+    for (unsigned i = 0; i < end; i += step)
+      y[j] += a[j];
+}
+
+KERNEL void in_range(int n, unsigned limit, float *y, const float *a) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      if ((unsigned)(i - j) < limit)
+        y[j] += a[i];
+}
+
+KERNEL void far_end(int n, short first, short end, float *y, const float *a) {
+  for (int i = 0; i < n; i++) {
+    const float *p = a + i;
+    for (uint16_t j = first; j != (uint16_t)(end + n); j++)
+      y[i] += *p++;
+  }
+}
+
+KERNEL void falling(int n, int pitch, float *y, const float *a) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      y[j] += a[i * pitch + j] / n;
+}
+
+// The first row has the count from before the store.
+KERNEL void stale_bound(int n, int *count, int *other, int *y, const int *a) {
+  int m = *count;
+  *other = n;
+  for (int j = 0; j < n; j++, m = *count)
+    for (int i = 0; i < m; i++)
+      y[j] += a[i * n + j];
+}
+
+KERNEL void stale_window(int n, int at, float *y, float *a) {
+  for (int i = 0; i < n; i++) {
+    float left = a[i * n];
+    a[i * n + at] = 2;
+    for (int j = 0; j < n - 1; j++) {
+      float right = a[i * n + j + 1];
+      y[j] += left + right;
+      left = right;
+    }
+  }
+}
+
+KERNEL void overwritten_window(int n, float *a) {
+  for (int i = 0; i < n; i++) {
+    float left = a[i * n];
+    for (int j = 0; j < n - 1; j++) {
+      float right = a[i * n + j + 1];
+      a[i * n + j + 1] = left;
+      left = right;
+    }
+  }
+}
+
 KERNEL void loaded_bound(const int *n, int m, int *y, const int *a) {
   for (int j = 0; j < m; j++)
     for (int i = 0; i < *n; i++)
@@ -98,6 +163,22 @@ KERNEL void unreached(int n, int m, int k, uint8_t *y, const Grid *grid, int div
       y[j] += grid->cells[i * grid->pitch + j] + 100 / divisor;
     if (j > k)
       y[j] += grid->pitch;
+  }
+}
+
+KERNEL void unwanted(int n, float *y, const float *a, const Grid *grid) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      if (a[i + j] < 0)
+        y[j] += grid->pitch;
+}
+
+// The pointer that the guard would find is not yet valid.
+KERNEL void set_first(int n, const Grid **slots, const Grid *value, const Grid **grid, float *y) {
+  for (int j = 0; j < n; j++) {
+    slots[j] = value;
+    for (int i = 0; i < n; i++)
+      y[i] += (*grid)->pitch;
   }
 }
 
@@ -165,7 +246,20 @@ int main(void) {
   SLOW(huge_pitch(N, N, ((size_t)1 << 62) + 1, bytes(2 * N)));
   FAST(odd_stride(N, 4 * N, y, a));
   SLOW(odd_stride(N, 4 * N + 2, y, a));
+  EITHER(halved(N, -N / 2, y, a + N));
+  FAST(stepping(N, N, 3, y, a));
+  SLOW(stepping(N, N, -3, y, a));
+  FAST(in_range(N, 9, y, a));
+  EITHER(in_range(N, -9, y, a));
+  FAST(far_end(N, 0, 9, y, a));
+  EITHER(far_end(N, 0, -9, y, a));
+  SLOW(falling(N, -N, a + N, a + N * (N - 1)));
+  EITHER(stale_window(N, 0, y, a));
+  EITHER(overwritten_window(N, a));
 
+  int count = 3, other;
+  FAST(stale_bound(N, &count, &other, ints(N), ints(N * N)));
+  SLOW(stale_bound(N, &count, &count, ints(N), ints(N * N)));
   int *counts = ints(N), *terms = ints(256 * N);
   FAST(loaded_bound(terms, N, counts, terms));
   counts[9] = 15;
@@ -174,6 +268,9 @@ int main(void) {
   EITHER(flagged(N, 0, y, a));
   FAST(unreached(N, N, 0, bytes(N), &(Grid){N, bytes(N * N)}, 7));
   EITHER(unreached(N, 0, N, bytes(N), NULL, 0));
+  EITHER(unwanted(N, y, a, NULL));
+  const Grid *slots[N] = {0};
+  EITHER(set_first(N, slots, &(Grid){N}, slots, y));
   FAST(catching(N, 2 * N - 1, y, &(Grid){N}));
   SLOW(catching(N, 2 * N - 2, y, &(Grid){N}));
   SLOW(catching(N, N - 1, y, NULL));
