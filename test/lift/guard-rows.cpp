@@ -33,6 +33,16 @@ KERNEL void over_the_table(int n, uint8_t **a) {
       a[i][j] &= 0xf0;
 }
 
+KERNEL void replaced(int n, double **a, double **b, double *row, double *y) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) {
+      double *before = a[i];
+      b[i] = row + j;
+      if (a[i] == before)
+        y[j] += i;
+    }
+}
+
 struct Row {
   double *begin, *end;
 };
@@ -84,6 +94,9 @@ int main() {
   *one = x;
   EITHER(some_rows(N, wanted, one, y));
   EITHER(later_rows(N, N, one, y));
+
+  double **changing = with(a, 0, x);
+  EITHER(replaced(N, changing, changing, x, y));
 
   uint8_t *lines[N];
   for (uint8_t *&line : lines)

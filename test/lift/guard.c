@@ -59,11 +59,11 @@ KERNEL void at_least_once(int n, int m, float *y, const float *a) {
   }
 }
 
-// With a pitch of 2^62, every fourth row is the first again.
-KERNEL void huge_pitch(int n, int m, size_t pitch, uint8_t *a) {
-  for (int j = 0; j < m; j++)
-    for (int i = 0; i < n; i += 4)
-      a[i * pitch + j] = a[i * pitch + j] / 2 + i;
+KERNEL void huge_gap(int n, long low, long high, float *y, const float *a) {
+  for (long j = 0; j < n; j++)
+    for (long i = 0; i < n; i++)
+      if (low + i < high)
+        y[j] += a[i + j];
 }
 
 KERNEL void odd_stride(int n, long bytes, float *y, const float *a) {
@@ -91,12 +91,10 @@ KERNEL void in_range(int n, unsigned limit, float *y, const float *a) {
         y[j] += a[i];
 }
 
-KERNEL void far_end(int n, short first, short end, float *y, const float *a) {
-  for (int i = 0; i < n; i++) {
-    const float *p = a + i;
-    for (uint16_t j = first; j != (uint16_t)(end + n); j++)
-      y[i] += *p++;
-  }
+KERNEL void far_end(int n, unsigned first, unsigned p, unsigned q, float *y, const float *a) {
+  for (int i = 0; i < n; i++)
+    for (unsigned j = first; j != p + q; j++)
+      y[i] += a[i];
 }
 
 KERNEL void falling(int n, int pitch, float *y, const float *a) {
@@ -114,10 +112,10 @@ KERNEL void stale_bound(int n, int *count, int *other, int *y, const int *a) {
       y[j] += a[i * n + j];
 }
 
-KERNEL void stale_window(int n, int at, float *y, float *a) {
+KERNEL void stale_window(int n, float *y, float *a) {
   for (int i = 0; i < n; i++) {
     float left = a[i * n];
-    a[i * n + at] = 2;
+    a[i * n] = 2;
     for (int j = 0; j < n - 1; j++) {
       float right = a[i * n + j + 1];
       y[j] += left + right;
@@ -220,7 +218,7 @@ KERNEL void roots(int n, const int *count, const double *a, double *y) {
 
 int main(void) {
   enum { N = 40 };
-  float *a = floats(1 << 16), *y = floats(N * N);
+  float *y = floats(N * N), *a = floats(1 << 16);
   FAST(sum_columns(N, N, a + N * N, a));
   SLOW(sum_columns(N, N, a + N * N - 1, a));
   FAST(sum_columns(N, N, a, a + N));
@@ -241,9 +239,8 @@ int main(void) {
   SLOW(missed_end(N, 100, y, a));
   FAST(at_least_once(N, N, y, a));
   EITHER(at_least_once(N, 0, y, a));
-  FAST(huge_pitch(N, N, N, bytes(N * N)));
-  SLOW(huge_pitch(N, N, (size_t)1 << 62, bytes(N)));
-  SLOW(huge_pitch(N, N, ((size_t)1 << 62) + 1, bytes(2 * N)));
+  FAST(huge_gap(N, -9, 9, y, a));
+  SLOW(huge_gap(N, INT64_MIN + 9, INT64_MAX - 9, y, a));
   FAST(odd_stride(N, 4 * N, y, a));
   SLOW(odd_stride(N, 4 * N + 2, y, a));
   EITHER(halved(N, -N / 2, y, a + N));
@@ -251,10 +248,10 @@ int main(void) {
   SLOW(stepping(N, N, -3, y, a));
   FAST(in_range(N, 9, y, a));
   EITHER(in_range(N, -9, y, a));
-  FAST(far_end(N, 0, 9, y, a));
-  EITHER(far_end(N, 0, -9, y, a));
+  FAST(far_end(N, 0, 9, 9, y, a));
+  SLOW(far_end(N, -20, INT32_MAX, INT32_MAX, y, a));
   SLOW(falling(N, -N, a + N, a + N * (N - 1)));
-  EITHER(stale_window(N, 0, y, a));
+  EITHER(stale_window(N, y, a));
   EITHER(overwritten_window(N, a));
 
   int count = 3, other;

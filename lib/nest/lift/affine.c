@@ -495,8 +495,8 @@ bool evaluate_pointer_base(Lifter *lifter, LLVMValueRef gep, Affine *base, LLVMV
 /* Two pointers into one row, or to its two ends. */
 static bool difference_in_row(Lifter *lifter, Affine a, Affine b, Poly *difference) {
   *difference = POLY(subtract, lifter->nest, a.poly, b.poly);
-  if (!a.row_load || !b.row_load || same_base(a, b))
-    return same_base(a, b);
+  if (!a.row_load || !b.row_load || a.row_load == b.row_load)
+    return a.row_load == b.row_load && same_base(a, b);
   const Hoisted *ahead = find_row_length(lifter, a.row_load, b.row_load, false);
   const Hoisted *length = ahead ? ahead : find_row_length(lifter, b.row_load, a.row_load, false);
   if (length)

@@ -111,33 +111,32 @@ static bool is_in_table(Nest *nest, const Node *statement, Extent table) {
   return above && below;
 }
 
-static void extend_table(Nest *nest, const Node *statement, Extent *table) {
+static bool extend_table(Nest *nest, const Node *statement, Extent *table) {
   Poly offset = statement->value->subscripts[0], low, high;
   PolyList assumptions = LIST_COPY(nest->arena, nest->assumptions);
-  if (attained_bound_over(nest, statement, offset, LEAST, &low) &&
-      attained_bound_over(nest, statement, offset, GREATEST, &high)) {
-    poly_list_merge(&nest->algebra, &table->lows, low, LEAST);
-    poly_list_merge(&nest->algebra, &table->highs, POLY(plus, nest, high, 1), GREATEST);
-  } else {
+  if (!attained_bound_over(nest, statement, offset, LEAST, &low) ||
+      !attained_bound_over(nest, statement, offset, GREATEST, &high)) {
     nest->assumptions = assumptions;
+    return false;
   }
+  poly_list_merge(&nest->algebra, &table->lows, low, LEAST);
+  poly_list_merge(&nest->algebra, &table->highs, POLY(plus, nest, high, 1), GREATEST);
+  return true;
 }
 
-/* Loads that certainly run give the extent, and those under conditions must stay inside it. */
+/* Loads that certainly run give the extent. Those under conditions come last, since they cost no
+   assumption if they stay inside it. */
 static bool measure_table(Nest *nest, NodeList statements, Array *rows) {
   NodeList doubtful = {0};
   FOR_EACH (statement, statements)
-    if (!statement->constraints.count && !is_in_table(nest, statement, rows->table))
-      extend_table(nest, statement, &rows->table);
-  FOR_EACH (statement, statements)
-    if (statement->constraints.count && !is_in_table(nest, statement, rows->table))
+    if (statement->constraints.count ||
+        !(is_in_table(nest, statement, rows->table) || extend_table(nest, statement, &rows->table)))
       LIST_PUSH(nest->arena, doubtful, statement);
   FOR_EACH (statement, doubtful)
-    extend_table(nest, statement, &rows->table);
+    if (!is_in_table(nest, statement, rows->table) && !extend_table(nest, statement, &rows->table))
+      return false;
   FOR_EACH (statement, statements) {
     Poly offset = statement->value->subscripts[0];
-    if (!is_in_table(nest, statement, rows->table))
-      return false;
     assume_no_wrap(nest, statement, offset);
     int64_t stride = poly_content(POLY(subtract, nest, offset, rows->table.lows.items[0]));
     rows->table_stride = greatest_common_divisor(rows->table_stride, stride);
