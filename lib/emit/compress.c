@@ -4,6 +4,7 @@
 #include "analysis/ir.h"
 #include "analysis/target.h"
 #include "emit/build.h"
+#include "emit/vector.h"
 #include "emit/widen.h"
 #include "loopx/glue/target.h"
 
@@ -81,7 +82,7 @@ static LLVMValueRef call(Context *context, const char *name, LLVMValueRef *argum
                              arguments, count);
 }
 
-LLVMValueRef build_compress(Context *context, LLVMValueRef vector, LLVMValueRef mask) {
+static LLVMValueRef build_compress(Context *context, LLVMValueRef vector, LLVMValueRef mask) {
   LLVMBuilderRef builder = context->builder;
   LLVMTypeRef type = LLVMTypeOf(vector);
   unsigned size = (unsigned)LLVMABISizeOfType(context->layout, LLVMGetElementType(type)),
@@ -109,4 +110,43 @@ LLVMValueRef build_compress(Context *context, LLVMValueRef vector, LLVMValueRef 
                                                    : "llvm.aarch64.neon.tbl1",
                 (LLVMValueRef[]){vector, pad(context, shuffle)}, 2);
   return build_lanes(context, vector, 0, 1, bytes);
+}
+
+static void store_unaligned(Context *context, LLVMValueRef value, LLVMValueRef place) {
+  LLVMSetAlignment(LLVMBuildStore(context->builder, value, place), 1);
+}
+
+/* Each lane is stored, and the place moves on if it was chosen. The branches are for data that
+   keeps all or nothing, where the original's own branch is never mispredicted. */
+static void store_one_by_one(Context *context, LLVMValueRef vector, LLVMValueRef mask,
+                             LLVMValueRef place, unsigned size) {
+  LLVMBuilderRef builder = context->builder;
+  unsigned lanes = lane_count(LLVMTypeOf(vector));
+  Branch some = begin_if(context, build_any(context, mask), ODDS_UNKNOWN);
+  Branch all = begin_if(context, build_all(context, mask), ODDS_UNKNOWN);
+  store_unaligned(context, vector, place);
+  begin_else(context, &all);
+  LLVMValueRef bits =
+      LLVMBuildBitCast(builder, mask, LLVMIntTypeInContext(context->llvm, lanes), "");
+  bits = LLVMBuildZExt(builder, bits, LLVMInt64TypeInContext(context->llvm), "");
+  for (unsigned lane = 0; lane < lanes; lane++) {
+    store_unaligned(context, build_lane(context, vector, lane), place);
+    LLVMValueRef bit =
+        LLVMBuildAnd(builder, LLVMBuildLShr(builder, bits, constant_i64(context, lane), ""),
+                     constant_i64(context, 1), "");
+    place =
+        build_offset(context, place, LLVMBuildMul(builder, bit, constant_i64(context, size), ""));
+  }
+  end_if(context, &all);
+  end_if(context, &some);
+}
+
+void build_compress_store(Context *context, LLVMValueRef vector, LLVMValueRef mask,
+                          LLVMValueRef place) {
+  LLVMTypeRef type = LLVMTypeOf(vector);
+  unsigned size = (unsigned)LLVMABISizeOfType(context->layout, LLVMGetElementType(type));
+  if (lane_count(type) <= compressible_lanes(context, size))
+    store_unaligned(context, build_compress(context, vector, mask), place);
+  else
+    store_one_by_one(context, vector, mask, place, size);
 }

@@ -7,7 +7,8 @@
 /* The most lanes of that size that the target compresses at once, or 0 if it has no way to. */
 unsigned compressible_lanes(Context *context, unsigned element_bytes);
 
-/* The lanes past the chosen ones hold anything. */
-LLVMValueRef build_compress(Context *context, LLVMValueRef vector, LLVMValueRef mask);
+/* May store anything after the chosen lanes, up to the length of the vector. */
+void build_compress_store(Context *context, LLVMValueRef vector, LLVMValueRef mask,
+                          LLVMValueRef place);
 
 #endif

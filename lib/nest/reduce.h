@@ -24,4 +24,13 @@ void reload_previous(Nest *nest, Node *loop);
 /* Peels the first iterations of `a[i] + a[previous]; previous = i`, and makes that `a[i - 1]`. */
 bool peel_wrap_around(Nest *nest, Node *loop);
 
+/* Computes `x += 0.5` from the counter, for as many iterations as no sum is rounded. */
+bool replace_real_counters(Nest *nest, Node *loop);
+
+/* Takes the test of a conditional floating-point sum off its chain of additions. */
+bool select_terms(Nest *nest, Node *loop);
+
+/* Makes one store of those that the arms of a branch all make to one element. */
+bool merge_stores(Nest *nest, Node *loop);
+
 #endif

@@ -1,5 +1,7 @@
 // Conditional append. The whole output is compared, so a store past the last kept element shows.
 // RUN: %same-results %s %t | FileCheck %s
+// Vectors of 128 bits have no shuffle for `long`, which is stored lane by lane.
+// RUN: env LOOPX_OPTIONS=-loopx-vector-width=128 %same-results %s %t | FileCheck %s
 #include "samples.h"
 
 #include <algorithm>

@@ -74,6 +74,18 @@ KERNEL long last_match(const short *a, const double *b, int n) {
   return mixed(value);
 }
 
+// CHECK-DAG: extremes.cpp:[[@LINE+4]]:{{.*}} vectorised an extreme
+template <class T> KERNEL long one_or_other(const T *a, int n) {
+  T low = a[0], high = a[1];
+  int where = 0;
+  for (int i = 0; i < n; i++)
+    if (a[i] < low)
+      low = a[i];
+    else if (a[i] >= high)
+      high = a[i], where = i;
+  return mixed(low) + 3 * mixed(high) + where;
+}
+
 struct Range {
   float low, high;
 };
@@ -98,6 +110,7 @@ template <class T> void try_type(int n, int style) {
   note(index_only(a, n));
   note(last_greatest_backwards(a, b, n));
   note(library(a, n));
+  note(one_or_other(a, n));
 }
 
 int main() {

@@ -44,15 +44,34 @@ KERNEL unsigned short any_factor_backwards(const char *s, long n, unsigned facto
   return hash;
 }
 
+// CHECK-DAG: sums.c:[[@LINE+3]]:{{.*}} vectorised a polynomial hash
+KERNEL unsigned long decimal(const char *s, long n) {
+  unsigned long value = 7;
+  for (long i = 0; i < n; i++)
+    value = value * 10 + (s[i] - '0');
+  return value;
+}
+
+// The greatest digits in the greatest base just fit.
+// CHECK-DAG: sums.c:[[@LINE+3]]:{{.*}} vectorised a polynomial hash
+KERNEL unsigned long widest_base(const unsigned char *s, long n) {
+  unsigned long value = 7;
+  for (long i = 0; i < n; i++)
+    value = value * 255 + s[i];
+  return value;
+}
+
 int main(void) {
   static char s[70000];
   FOR_EACH_SAMPLE(n, style) {
     FILL(s, style);
     note(count(s, n, 2) + balance(s, n) + total((signed char *)s, n));
+    note(decimal(s, n) + widest_base((unsigned char *)s, n));
     note(shift_and_add(s, n) + any_factor_backwards(s, n, next_random()));
   }
   for (volatile int value = 0; value < 256; value += value == 2 ? 125 : value == 128 ? 127 : 1) {
     memset(s, value, sizeof s);
+    note(decimal(s, 99) + widest_base((unsigned char *)s, 99));
     note(count(s, sizeof s, value) + balance(s, sizeof s) + total((signed char *)s, sizeof s));
   }
   return report();

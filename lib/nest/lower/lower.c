@@ -43,8 +43,9 @@ static void lower_body(Lowering *lowering, const Node *node) {
     map_put(lowering->nest->arena, &lowering->slots, local, slot);
     if (!needs_lifetime(lowering, local))
       continue;
-    LLVMSetAlignment(
-        slot, MAX(lowering->nest->target.vector_bytes, local->rank ? 16 : LLVMGetAlignment(slot)));
+    if (!local->is_unaligned)
+      LLVMSetAlignment(slot, MAX(lowering->nest->target.vector_bytes,
+                                 local->rank ? 16 : LLVMGetAlignment(slot)));
     LoopxBuildLifetime(lowering->builder, slot, true);
     LIST_PUSH(lowering->nest->arena, living, slot);
   }
@@ -328,7 +329,13 @@ FastPath lower_nest(Nest *nest) {
 static double size_under(Nest *nest, const Node *node) {
   ExprSet set = {0};
   collect_node_exprs(nest, node, &set);
-  double size = set.exprs.count + (node->target != NULL);
+  double size = node->target != NULL;
+  /* Lanes that overflow a register take several. */
+  unsigned lanes = node->target && node->parent->mode == LOOP_VECTOR ? node->parent->lanes : 0;
+  FOR_EACH (expr, set.exprs)
+    size += is_temporary(expr)
+                ? 1
+                : MAX(1, lanes * size_of(nest, expr->type) / MAX(nest->target.vector_bytes, 1));
   FOR_EACH (child, node->body)
     size += size_under(nest, child);
   if (node->mode == LOOP_SEQUENTIAL)

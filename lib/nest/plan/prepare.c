@@ -9,11 +9,15 @@
 #include "nest/simplify.h"
 #include "nest/stage.h"
 
+#include <stdlib.h>
+
 enum { MAX_BORDER_SPLITS = 6, BORDER_TRIPS = 2, LEAST_ROW_BYTES = 64 };
 
 #define LEAST_FUSION_GAIN 1.15
 
-static bool is_leaf_loop(const Node *node) { return is_loop(node) && !has_loop(node); }
+static bool is_leaf_loop(const Node *node) {
+  return is_loop(node) && node->mode == LOOP_SEQUENTIAL && !has_loop(node);
+}
 
 static Node *next_loop(const Node *loop) {
   for (unsigned i = child_index_of(loop) + 1; i < loop->parent->body.count; i++)
@@ -147,6 +151,31 @@ static bool split_borders(Nest *nest) {
   return splits > 0;
 }
 
+/* A store that runs towards a load meets it halfway, and on either side of that they are apart. */
+static bool split_at_mirror(Nest *nest, Node *loop) {
+  if (loop->most_trips || loop->chained || loop->step != 1)
+    return false;
+  ReferenceList references = references_under(nest, loop);
+  Pairs later = pairs_apart(nest, loop, 1);
+  FOR_EACH (store, references) {
+    const Array *array = store.access->array;
+    FOR_EACH (load, references) {
+      if (!store.writes || load.access->array != array || array->unshaped || !array->rank)
+        continue;
+      Poly stored = store.access->subscripts[array->rank - 1];
+      Poly gap = POLY(subtract, nest, stored, load.access->subscripts[array->rank - 1]);
+      int64_t factor = poly_factor(stored, loop->iterator);
+      gap = POLY(scale, nest, gap, -factor);
+      if (llabs(factor) != 1 || poly_factor(gap, loop->iterator) != -2 || !poly_is_affine(gap) ||
+          !references_conflict(nest, store, load, &later))
+        continue;
+      split_range(nest, loop, gap);
+      return true;
+    }
+  }
+  return false;
+}
+
 /* Takes out what ties the iterations of a loop together without need. */
 static void loosen_loops(Nest *nest) {
   NodeList nodes = nodes_under(nest, nest->root);
@@ -187,13 +216,24 @@ static const char *vectorize_reductions(Nest *nest) {
   return description;
 }
 
+static const struct {
+  bool (*edit)(Nest *nest, Node *loop);
+  const char *description;
+} leaf_edits[] = {
+    {peel_wrap_around, "peeled the iterations that wrap around"},
+    {replace_real_counters, "computed a floating-point counter from an integer"},
+    {select_terms, "took a test off the chain of a sum"},
+    {merge_stores, "merged the stores of a branch"},
+    {split_at_mirror, "split the loop where a store and a load cross"},
+    {reorder_reduction, "interchanged the loops of a reduction"},
+};
+
 const char *prepare_nest(Nest *nest) {
   loosen_loops(nest);
   const char *description = split_borders(nest) ? "split off the borders" : NULL;
-  if (edit_leaves(nest, peel_wrap_around))
-    description = joined(nest, description, "peeled the iterations that wrap around");
-  if (edit_leaves(nest, reorder_reduction))
-    description = joined(nest, description, "interchanged the loops of a reduction");
+  for (unsigned i = 0; i < COUNT_OF(leaf_edits); i++)
+    if (edit_leaves(nest, leaf_edits[i].edit))
+      description = joined(nest, description, leaf_edits[i].description);
   description = joined(nest, description, fuse_neighbours(nest) ? "fused loops" : NULL);
   description = joined(nest, description, vectorize_reductions(nest));
   return description || !nest->reloads ? description

@@ -19,10 +19,18 @@ static bool is_nearly_linear(const Expr *expr, bool may_widen) {
   }
   if (!varying || !is_operation(expr, expr->opcode))
     return false;
+  int64_t constant;
   switch (expr->opcode) {
   case LLVMSExt:
   case LLVMZExt:
     return may_widen && is_nearly_linear(varying, false);
+  case LLVMAnd:
+    return may_widen && is_constant(expr->operands.items[1], &constant) && constant == UINT32_MAX &&
+           is_nearly_linear(varying, false);
+  case LLVMAShr:
+    return may_widen && is_constant(expr->operands.items[1], &constant) && constant <= 32 &&
+           is_operation(varying, LLVMShl) && is_constant(varying->operands.items[1], &constant) &&
+           constant == 32 && is_nearly_linear(varying, false);
   case LLVMShl:
     return varying == expr->operands.items[0] && is_nearly_linear(varying, may_widen);
   case LLVMGetElementPtr:

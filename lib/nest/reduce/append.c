@@ -76,10 +76,6 @@ static void require(Nest *nest, Expr *condition) {
   LIST_PUSH(nest->arena, nest->steps, (GuardStep){condition, NULL});
 }
 
-static Poly trips_of(const CarriedLoop *body) {
-  return POLY(plus, body->nest, POLY(subtract, body->nest, body->last, body->first), 1);
-}
-
 static Expr *first_address(const CarriedLoop *body, const Carried *cursor, const Expr *target) {
   Expr *initial = initial_value(body, cursor->scalar);
   Expr *address =
@@ -180,8 +176,10 @@ bool match_append(CarriedLoop *body, Carried *carried) {
         target->array->kind == ARRAY_OPAQUE && carried->step && condition &&
         slope_of(nest, target->operands.items[0], carried->scalar, &widened) * carried->step ==
             size_of(nest, target->type) &&
-        integer_bits(target->type) % 8 == 0 && first_address(body, carried, target) &&
-        is_free(body, statement->value) && truths_of(&table, condition) == truths && !table.failed;
+        LLVMSizeOfTypeInBits(nest->context->layout, target->type) ==
+            8ULL * size_of(nest, target->type) &&
+        first_address(body, carried, target) && is_free(body, statement->value) &&
+        truths_of(&table, condition) == truths && !table.failed;
     LIST_PUSH(nest->arena, *(appends ? &stores : &rest.work), statement);
     if (!appends)
       continue;
@@ -214,15 +212,12 @@ void build_append(const Stage *stage, Carried *cursor) {
     Node block = {.iterator = stage->loop->iterator, .extent = APPEND_STEPS * stage->point->extent};
     Expr *buffer =
         new_temporary_over(nest, around, store->target->type, (NodeList){(Node *[]){&block}, 1, 1});
-    buffer->array->is_staged = true;
+    buffer->array->is_staged = buffer->array->is_unaligned = true;
     buffer->subscripts[0] = (Poly){0};
     Expr *place = expr_copy(nest, buffer);
     LIST_PUSH(nest->arena, place->operands, count);
     assign(nest, stage->point, place, expr_lanes(nest, LANES_PACK, store->value, taken));
-    Node *copy = new_statement(nest, store->target, expr_lanes(nest, LANES_LEADING, buffer, count),
-                               store->location);
-    copy->predicate = expr_compare(nest, LLVMIntNE, count, expr_integer(nest, type, 0));
-    append_node(nest, stage->after, copy);
+    assign(nest, stage->after, store->target, expr_lanes(nest, LANES_LEADING, buffer, count));
   }
   Expr *kept = expr_reduce(nest, "add", expr_resize(nest, taken, type, false));
   assign(nest, stage->point, count, expr_binary(nest, LLVMAdd, count, kept));

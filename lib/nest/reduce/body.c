@@ -191,8 +191,9 @@ static bool has_plain_predicate(Nest *nest, const Node *statement) {
 
 bool read_range(Nest *nest, Node *loop, CarriedLoop *body) {
   *body = (CarriedLoop){.nest = nest, .loop = loop, .iterator = loop->iterator};
-  return !has_loop(loop) && loop->step == 1 && !loop->chained && !loop->predicate &&
-         loop->body.count <= MAX_STATEMENTS && single_bound(nest, loop, LEAST, &body->first) &&
+  return !has_loop(loop) && loop->mode == LOOP_SEQUENTIAL && loop->step == 1 && !loop->chained &&
+         !loop->predicate && loop->body.count <= MAX_STATEMENTS &&
+         single_bound(nest, loop, LEAST, &body->first) &&
          single_bound(nest, loop, GREATEST, &body->last);
 }
 
@@ -215,4 +216,8 @@ bool read_carried(Nest *nest, Node *loop, CarriedLoop *body) {
   FOR_EACH (carried, body->carried)
     carried->next = map_get(&reader.values, carried->scalar->array);
   return true;
+}
+
+Poly trips_of(const CarriedLoop *body) {
+  return POLY(plus, body->nest, POLY(subtract, body->nest, body->last, body->first), 1);
 }

@@ -19,6 +19,8 @@ Expr *expr_resize(Nest *nest, Expr *value, LLVMTypeRef type, bool is_signed) {
   if (value->type == type)
     return value;
   bool narrows = integer_bits(type) < integer_bits(value->type);
+  if (narrows && (is_operation(value, LLVMZExt) || is_operation(value, LLVMSExt)))
+    return expr_resize(nest, value->operands.items[0], type, value->opcode == LLVMSExt);
   int64_t constant;
   if (narrows && is_constant(value, &constant))
     return expr_integer(nest, type, constant);
@@ -48,7 +50,7 @@ Expr *lane_number(const Stage *stage, LLVMTypeRef type) {
 
 Expr *new_lanes(const Stage *stage, Expr *initial) {
   Nest *nest = stage->body->nest;
-  Expr *lanes = new_temporary_over(nest, stage->loop->parent, initial->type,
+  Expr *lanes = new_temporary_over(nest, stage->scope, initial->type,
                                    (NodeList){(Node *[]){stage->point}, 1, 1});
   lanes->array->is_staged = true;
   return assign(nest, stage->before, lanes, initial);
@@ -56,7 +58,7 @@ Expr *new_lanes(const Stage *stage, Expr *initial) {
 
 Expr *keep_uniform(const Stage *stage, Expr *value) {
   Nest *nest = stage->body->nest;
-  return assign(nest, stage->after, new_temporary(nest, stage->loop->parent, value->type), value);
+  return assign(nest, stage->after, new_temporary(nest, stage->scope, value->type), value);
 }
 
 void assign_next_values(const CarriedLoop *body, Node *loop, unsigned kinds) {
@@ -74,4 +76,9 @@ void assign_next_values(const CarriedLoop *body, Node *loop, unsigned kinds) {
   FOR_EACH (carried, body->carried)
     if (values[carried_index])
       assign(nest, loop, carried->scalar, values[carried_index]);
+}
+
+Expr *compare_reals(Nest *nest, unsigned predicate, Expr *a, Expr *b) {
+  return expr_operation(nest, LLVMFCmp, predicate, LLVMInt1TypeInContext(nest->context->llvm), a, b,
+                        NULL);
 }

@@ -7,6 +7,7 @@
 typedef enum {
   CARRIED_OTHER,
   CARRIED_SUM,      /* `scalar * factor + term`, or another associative operation. */
+  CARRIED_DIGITS,   /* A 64-bit hash whose terms and factor are small. */
   CARRIED_EXTREME,  /* Becomes `term` where that beats it. */
   CARRIED_LAST,     /* Becomes `term` under a condition. */
   CARRIED_FOLLOWER, /* Becomes `term` wherever `leader`, one of those two, changes. */
@@ -27,12 +28,14 @@ typedef struct Carried {
   const struct Operator *operation;
   Expr *factor;          /* Null but for a hash. */
   LLVMTypeRef lane_type; /* Narrower than the scalar, if the terms are small. */
-  bool has_negative_terms;
+  bool is_count;
+  int64_t least_term;
   unsigned most_steps; /* That a lane can take before it must be emptied, or 0. */
 
   struct Carried *leader;
   unsigned order;
   bool tracks_position;
+  bool was_tied; /* To another extreme, by an `else`, which LLVM does not see through. */
 
   int64_t step; /* Of a cursor. */
   NodeList stores;
@@ -44,6 +47,7 @@ typedef struct Carried {
 typedef struct {
   Nest *nest;
   Node *loop;
+  Node *outermost; /* If not null, the lanes last for all of this loop. */
   Iterator iterator;
   Poly first, last;
   NodeList work;   /* In no tree. */
@@ -55,6 +59,7 @@ typedef struct {
 /* One vector loop, with what sets up its lanes and what merges them. */
 typedef struct {
   CarriedLoop *body;
+  Node *scope; /* Of the lanes. */
   Node *loop, *before, *point, *after;
   unsigned lanes;
 } Stage;
@@ -62,6 +67,7 @@ typedef struct {
 /* body.c */
 bool read_range(Nest *nest, Node *loop, CarriedLoop *body); /* Leaves the lists empty. */
 bool read_carried(Nest *nest, Node *loop, CarriedLoop *body);
+Poly trips_of(const CarriedLoop *body);
 bool same_expr(const Expr *a, const Expr *b);
 bool reads(Nest *nest, Expr *expr, const Expr *scalar);
 bool is_constant(const Expr *expr, int64_t *constant);
@@ -88,6 +94,7 @@ Expr *condition_of(Nest *nest, const Node *statement);
 /* build.c. Integer constants are folded, and null stands for zero. */
 Expr *expr_binary(Nest *nest, LLVMOpcode opcode, Expr *a, Expr *b);
 Expr *expr_resize(Nest *nest, Expr *value, LLVMTypeRef type, bool is_signed);
+Expr *compare_reals(Nest *nest, unsigned predicate, Expr *a, Expr *b);
 Expr *expr_reduce(Nest *nest, const char *operation, Expr *lanes);
 Expr *assign(Nest *nest, Node *parent, Expr *target, Expr *value);
 Expr *assign_local(Nest *nest, Node *parent, Expr *value);
@@ -103,11 +110,14 @@ void assign_next_values(const CarriedLoop *body, Node *loop, unsigned kinds);
 /* Each kind has a matcher, and a builder for its part of a stage. */
 bool match_sum(const CarriedLoop *body, Carried *carried);
 void narrow_sum(const CarriedLoop *body, Carried *carried, unsigned data_bytes);
+bool match_digits(const CarriedLoop *body, Carried *hash);
+void build_digits(const Stage *stage, const Carried *hash);
 void build_sum(const Stage *stage, Carried *carried);
 Expr *identity_of(Nest *nest, const Carried *sum);
 Expr *continue_sum(Nest *nest, const Carried *sum, Expr *partial);
 Expr *combine(Nest *nest, const Carried *sum, Expr *a, Expr *b);
 
+bool separate_extremes(CarriedLoop *body);
 void match_extremes(CarriedLoop *body);
 void build_extreme(const Stage *stage, Carried *leader);
 LLVMTypeRef position_type(Nest *nest, const Carried *leader);
@@ -121,6 +131,20 @@ void build_previous(const Stage *stage, Carried *carried);
 bool match_append(CarriedLoop *body, Carried *carried);
 bool assume_appends_apart(const CarriedLoop *body);
 void build_append(const Stage *stage, Carried *cursor);
+
+/* lanes.c. Vectorises the innermost loop of a nest that only reduces, and merges its lanes once,
+ * after the nest. */
+bool vectorize_in_nest(Nest *nest, Node *loop, Node *outermost);
+
+/* reload.c. The statement is the only one to set a carried scalar, and nothing later reads that. */
+bool is_final_update(const CarriedLoop *body, const Node *statement);
+
+/* For such a statement, whose value is a function of the counter that is right for the iteration
+   before the first too: puts that in place of the scalar. */
+void recompute(const CarriedLoop *body, Node *statement);
+
+/* worth.c. 0 if the lanes would never pay. */
+unsigned least_trips_for_lanes(const CarriedLoop *body);
 
 /* address.c */
 Expr *address_of(Nest *nest, const Expr *access);

@@ -99,9 +99,12 @@ static void match_group(CarriedLoop *body, Carried *leader) {
 }
 
 void match_extremes(CarriedLoop *body) {
+  bool were_tied = separate_extremes(body);
   FOR_EACH (carried, body->carried)
     if (carried->kind == CARRIED_OTHER)
       match_group(body, carried);
+  FOR_EACH (carried, body->carried)
+    carried->was_tied = were_tied && carried->kind == CARRIED_EXTREME;
 }
 
 LLVMTypeRef position_type(Nest *nest, const Carried *leader) {
@@ -136,11 +139,6 @@ static Expr *move_to_winner(const Rewriter *rewriter, Expr *expr) {
       nest, expr->operands.count ? LLVMGetElementPtr : LLVMAdd,
       expr_substitute(nest, expr, iterator, winner->body->first),
       expr_binary(nest, LLVMMul, slope, expr_resize(nest, winner->position, type, false)));
-}
-
-static Expr *compare_reals(Nest *nest, unsigned predicate, Expr *a, Expr *b) {
-  return expr_operation(nest, LLVMFCmp, predicate, LLVMInt1TypeInContext(nest->context->llvm), a, b,
-                        NULL);
 }
 
 static Expr *bits_of(Nest *nest, Expr *real) {

@@ -10,13 +10,16 @@
 #include "nest/sink.h"
 #include "nest/stage.h"
 
+#include <stdlib.h>
+
 enum {
-  MAX_LANES = 64,
+  MAX_LANES = 128,
+  MAX_NARROW_LANES = 16,
   MAX_VECTORS = 4,
-  MAX_VECTOR_OPERATIONS = 64,
+  MAX_VECTOR_OPERATIONS = 32,
+  STRIDED_OPERATIONS = 8,
   LEAST_LANES = 4,
-  LEAST_TRIPS = 16,
-  LEAST_TRIPS_TO_APPEND = 32,
+  LANES_TO_APPEND = 8,
 };
 
 #define KIND(name) (1U << CARRIED_##name)
@@ -56,7 +59,7 @@ static bool classify(CarriedLoop *body) {
       continue;
     carried->term = NULL;
     if (match_sum(body, carried)) {
-      carried->kind = CARRIED_SUM;
+      carried->kind = match_digits(body, carried) ? CARRIED_DIGITS : CARRIED_SUM;
       narrow_sum(body, carried, widest_element(body));
     } else if (match_append(body, carried)) {
       carried->kind = CARRIED_CURSOR;
@@ -67,7 +70,7 @@ static bool classify(CarriedLoop *body) {
 
 static bool needs_help(const CarriedLoop *body) {
   FOR_EACH (carried, body->carried)
-    if (carried->kind != CARRIED_OTHER && carried->needs_help)
+    if (carried->kind != CARRIED_OTHER && (carried->needs_help || carried->was_tied))
       return true;
   return false;
 }
@@ -81,16 +84,39 @@ static bool is_blocked(const CarriedLoop *body) {
   return body->nest->reloads;
 }
 
-/* 1 means that the elements are appended one at a time, without a branch. */
+/* Without a way to compress, the lanes are stored one by one. */
 static unsigned lanes_to_append(const CarriedLoop *body) {
-  unsigned lanes = MAX_LANES;
-  FOR_EACH (cursor, body->carried)
-    FOR_EACH (store, cursor->stores)
-      lanes =
-          MIN(lanes,
-              MAX(compressible_lanes(body->nest->context, size_of(body->nest, store->target->type)),
-                  1));
+  unsigned lanes = LANES_TO_APPEND;
+  FOR_EACH (cursor, body->carried) {
+    FOR_EACH (store, cursor->stores) {
+      unsigned most =
+          compressible_lanes(body->nest->context, size_of(body->nest, store->target->type));
+      lanes = most ? MIN(lanes, most) : lanes;
+    }
+  }
   return lanes;
+}
+
+/* The iterations in one trip of a stage. Only a cursor can do with no lanes of its own. */
+static unsigned trip_of(const CarriedLoop *body, unsigned lanes) {
+  return kinds_in(body) == KIND(CURSOR) ? LANES_TO_APPEND : lanes;
+}
+
+/* An access that is not contiguous takes several shuffles. */
+static unsigned count_operations(const CarriedLoop *body) {
+  ExprSet set = all_exprs(body);
+  unsigned count = 1;
+  FOR_EACH (expr, set.exprs) {
+    int64_t stride;
+    if (expr->kind != EXPR_ACCESS)
+      count++;
+    else if (!is_temporary(expr) && expr->array->kind != ARRAY_OPAQUE)
+      count += access_stride(body->nest, expr, body->iterator, &stride) &&
+                       llabs(stride) <= size_of(body->nest, expr->type)
+                   ? 1
+                   : STRIDED_OPERATIONS;
+  }
+  return count;
 }
 
 /* As many as hide the latencies, and leave half of the registers to the work. */
@@ -98,7 +124,8 @@ static unsigned choose_lanes(const CarriedLoop *body) {
   Nest *nest = body->nest;
   unsigned widest = widest_element(body), state = 0, vector = nest->target.vector_bytes;
   FOR_EACH (carried, body->carried) {
-    LLVMTypeRef type = carried->kind == CARRIED_SUM ? carried->lane_type : carried->scalar->type;
+    LLVMTypeRef type = (KIND(SUM) | KIND(DIGITS)) >> carried->kind & 1 ? carried->lane_type
+                                                                       : carried->scalar->type;
     unsigned own =
         CHOICES >> carried->kind & 1 && !needs_lanes(nest, carried) ? 0 : size_of(nest, type);
     unsigned position = carried->tracks_position ? size_of(nest, position_type(nest, carried)) : 0;
@@ -107,7 +134,8 @@ static unsigned choose_lanes(const CarriedLoop *body) {
   }
   unsigned lanes = MAX_LANES,
            vectors = may_change(nest, body->loop, CHANGE_INTERLEAVE) ? MAX_VECTORS : 1;
-  vectors = MIN(vectors, MAX_VECTOR_OPERATIONS / all_exprs(body).exprs.count);
+  vectors = MIN(kinds_in(body) == KIND(DIGITS) ? 1 : vectors,
+                MAX_VECTOR_OPERATIONS / count_operations(body));
   while (lanes * widest > vector &&
          (lanes * widest > vectors * vector || lanes > expected_trips(nest, body->loop) ||
           lanes * state > nest->target.vector_registers / 2 * vector))
@@ -115,11 +143,18 @@ static unsigned choose_lanes(const CarriedLoop *body) {
   return lanes;
 }
 
+static unsigned narrow_lanes(const CarriedLoop *body, unsigned wide) {
+  if (wide <= 2 * LEAST_LANES && count_operations(body) > STRIDED_OPERATIONS)
+    return wide;
+  return MIN(MIN(wide, MAX_NARROW_LANES), MAX(wide / MAX_VECTORS, LEAST_LANES));
+}
+
 static Node *new_lane_loop(Nest *nest, const Node *point, unsigned lanes) {
   Node *loop = copy_header(nest, point);
   loop->locals = (ArrayList){0};
   loop->mode = LOOP_VECTOR;
   loop->lanes = lanes;
+  loop->planned = loop->finished = true;
   return loop;
 }
 
@@ -145,33 +180,37 @@ static void finish_point(const Stage *stage, unsigned first, Poly counter) {
 /* `counter` is the original iterator in terms of the loop's. */
 static bool build_stage(CarriedLoop *body, Node *loop, Poly counter, unsigned lanes, Expr *runs) {
   Nest *nest = body->nest;
-  unsigned kinds = kinds_in(body), extent = lanes > 1 ? lanes : LEAST_LANES;
+  unsigned kinds = kinds_in(body), extent = trip_of(body, lanes);
   Node *point = strip_mine(nest, loop, extent, true);
   point->body = (NodeList){0};
   counter = POLY(add, nest, counter, POLY(iterator, nest, point->iterator));
-  Stage stage = {
-      body, loop, new_lane_loop(nest, point, extent), point, new_lane_loop(nest, point, extent),
-      lanes};
-  insert_before(nest, loop, stage.before);
-  insert_after(nest, loop, stage.after);
-  stage.after->predicate = runs;
+  Node *outermost = body->outermost ? body->outermost : loop;
+  Stage stage = {body,  outermost->parent,
+                 loop,  new_lane_loop(nest, point, extent),
+                 point, new_lane_loop(nest, point, extent),
+                 lanes};
+  insert_before(nest, outermost, stage.before);
+  insert_after(nest, outermost, stage.after);
+  stage.after->predicate = body->outermost ? NULL : runs;
   fill_stage(&stage);
   finish_point(&stage, 0, counter);
-  if (!(kinds & (KIND(CURSOR) | KIND(PREVIOUS)))) {
+  if (!(kinds & (KIND(CURSOR) | KIND(PREVIOUS) | KIND(DIGITS)))) {
     sink_loop(nest, point, &(Sinking){.mode = LOOP_VECTOR, .lanes = lanes});
     FOR_EACH (part, loop->body)
       if (part->mode == LOOP_VECTOR)
         return true;
     return false;
   }
-  if (lanes > 1 ? !can_run_as_vector(nest, point, lanes) : kinds != KIND(CURSOR))
+  if (!can_run_as_vector(nest, point, lanes))
     return false;
-  point->mode = lanes > 1 ? LOOP_VECTOR : LOOP_UNROLLED;
+  point->mode = LOOP_VECTOR;
   point->lanes = lanes;
   unsigned built = point->body.count;
   FOR_EACH (carried, body->carried)
     if (carried->kind == CARRIED_CURSOR)
       build_append(&stage, carried);
+    else if (carried->kind == CARRIED_DIGITS)
+      build_digits(&stage, carried);
   finish_point(&stage, built, counter);
   FOR_EACH (carried, body->carried)
     if (carried->kind == CARRIED_PREVIOUS)
@@ -226,7 +265,7 @@ static bool build_stages(CarriedLoop *body, Poly trips, unsigned wide, unsigned 
   if (body->doubt)
     add_second_look(body);
   if (steps) {
-    loop = strip_mine(nest, loop, steps * (wide > 1 ? wide : LEAST_LANES), false);
+    loop = strip_mine(nest, loop, steps * trip_of(body, wide), false);
     counter = POLY(add, nest, counter, POLY(iterator, nest, loop->iterator));
   }
   Expr *all = expr_poly(nest, index_type(nest), NULL, trips);
@@ -243,11 +282,11 @@ static bool build_stages(CarriedLoop *body, Poly trips, unsigned wide, unsigned 
 static const char *describe(const CarriedLoop *body, unsigned lanes) {
   const char *what = "a reduction";
   FOR_EACH (carried, body->carried) {
-    if (carried->kind == CARRIED_OTHER || !carried->needs_help)
+    if (carried->kind == CARRIED_OTHER || !(carried->needs_help || carried->was_tied))
       continue;
     what = carried->kind == CARRIED_CURSOR ? "a conditional append"
-           : carried->kind == CARRIED_SUM
-               ? carried->factor ? "a polynomial hash" : "a sum in narrow lanes"
+           : carried->factor               ? "a polynomial hash"
+           : carried->kind == CARRIED_SUM  ? "a sum in narrow lanes"
            : carried->kind == CARRIED_EXTREME
                ? carried->tracks_position ? "an extreme and its position" : "an extreme"
            : carried->kind == CARRIED_LAST ? "the last match"
@@ -255,41 +294,33 @@ static const char *describe(const CarriedLoop *body, unsigned lanes) {
   }
   if (kinds_in(body) == KIND(PREVIOUS))
     what = "a loop that keeps a previous value";
-  return lanes > 1 ? arena_format(body->nest->arena, "vectorised %s (%u lanes)", what, lanes)
-                   : "took the branch out of a conditional append";
-}
-
-/* Whether the target lacks an instruction that the lanes would lean on. */
-static bool is_slow_in_lanes(const CarriedLoop *body) {
-  FOR_EACH (carried, body->carried)
-    if (carried->factor && integer_bits(carried->scalar->type) > 32 &&
-        body->nest->target.vector_bytes <= 16)
-      return true;
-  return false;
+  return arena_format(body->nest->arena, "vectorised %s (%u lanes)", what, lanes);
 }
 
 static const char *edit_loop(Nest *nest, Node *loop, unsigned lanes) {
   CarriedLoop body;
   bool weigh_cost = nest->context->weigh_cost;
   promote_invariants(nest, loop);
+  /* A vector load of what was just stored, but for one element, would have to wait for the store.
+   */
+  carry_stored_values(nest, loop, 0);
   if (!read_carried(nest, loop, &body) || !classify(&body) ||
-      (weigh_cost && (!(needs_help(&body) || is_blocked(&body)) || is_slow_in_lanes(&body))))
+      (weigh_cost && !needs_help(&body) && !is_blocked(&body)))
     return NULL;
   unsigned kinds = kinds_in(&body);
   unsigned wide = kinds & KIND(CURSOR) ? lanes_to_append(&body)
                   : lanes              ? lanes
                                        : choose_lanes(&body);
-  unsigned narrow =
-      kinds & KIND(CURSOR) || lanes ? wide : MIN(wide, MAX(wide / MAX_VECTORS, LEAST_LANES));
-  if (wide < 2 && kinds != KIND(CURSOR))
+  unsigned narrow = kinds & KIND(CURSOR) || lanes ? wide : narrow_lanes(&body, wide);
+  if (wide < 2)
     return NULL;
-  Poly trips = POLY(plus, nest, POLY(subtract, nest, body.last, body.first), 1);
+  Poly trips = trips_of(&body);
   if (kinds & CHOICES)
     LIST_PUSH(nest->arena, nest->worthwhile,
               POLY(plus, nest, POLY(scale, nest, trips, -1), INT32_MAX));
   if (weigh_cost) {
-    unsigned least = kinds & KIND(CURSOR) ? LEAST_TRIPS_TO_APPEND : MAX(LEAST_TRIPS, 2 * narrow);
-    if (expected_trips(nest, loop) < least)
+    unsigned least = least_trips_for_lanes(&body);
+    if (!least || expected_trips(nest, loop) < least)
       return NULL;
     LIST_PUSH(nest->arena, nest->worthwhile, POLY(plus, nest, trips, -(int64_t)least));
   }
@@ -297,7 +328,8 @@ static const char *edit_loop(Nest *nest, Node *loop, unsigned lanes) {
   /* Narrow lanes race LLVM's wide ones, and all else its scalar loop. */
   loop->finished = is_blocked(&body);
   FOR_EACH (carried, body.carried)
-    loop->finished |= carried->needs_help && (carried->kind != CARRIED_SUM || carried->factor);
+    loop->finished |= carried->was_tied ||
+                      (carried->needs_help && (carried->kind != CARRIED_SUM || carried->factor));
   double before = tree_cycles(nest, loop);
   NodeList old = nodes_under(nest, nest->root);
   Map is_old = {0};
@@ -314,6 +346,25 @@ static const char *edit_loop(Nest *nest, Node *loop, unsigned lanes) {
     return NULL;
   nest->unseen_cycles += MAX(before - modelled, 0);
   return describe(&body, wide);
+}
+
+bool vectorize_in_nest(Nest *nest, Node *loop, Node *outermost) {
+  CarriedLoop body;
+  if (!read_carried(nest, loop, &body))
+    return false;
+  body.outermost = outermost;
+  FOR_EACH (carried, body.carried) {
+    if (!match_sum(&body, carried))
+      return false;
+    carried->kind = CARRIED_SUM;
+  }
+  unsigned wide = choose_lanes(&body);
+  if (wide < 2 || !build_stages(&body, trips_of(&body), wide, narrow_lanes(&body, wide)))
+    return false;
+  NodeList nodes = nodes_under(nest, outermost);
+  FOR_EACH (node, nodes)
+    node->planned = node->finished = true;
+  return true;
 }
 
 const char *vectorize_carried(Nest *nest, Node *loop, unsigned lanes) {

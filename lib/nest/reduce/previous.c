@@ -14,7 +14,10 @@ static bool hoist_inputs(CarriedLoop *body, Expr *value, unsigned *hoisted) {
     Node *statement = work.items[i];
     bool is_input = false;
     FOR_EACH (expr, needed.exprs) {
-      bool conflicts = expr->array && may_share_memory(nest, expr->array, statement->target->array);
+      bool conflicts = expr->array &&
+                       references_conflict(nest, (Reference){statement, statement->target, true},
+                                           (Reference){&(Node){.parent = body->loop}, expr, false},
+                                           &(Pairs){body->loop, {{0}}});
       if ((expr->array && expr->kind != EXPR_ACCESS) || (conflicts && !is_temporary(expr)))
         return false;
       is_input |= conflicts;
@@ -34,6 +37,29 @@ static bool hoist_inputs(CarriedLoop *body, Expr *value, unsigned *hoisted) {
   return true;
 }
 
+/* LLVM cannot load the next value ahead of a store of the previous one. */
+static bool is_loaded_late(const CarriedLoop *body, const Carried *carried) {
+  Nest *nest = body->nest;
+  ExprSet early = {0}, needed = {0};
+  collect_exprs(nest, carried->next, &needed);
+  bool stored = false;
+  FOR_EACH (statement, body->work) {
+    collect_node_exprs(nest, statement, &early);
+    collect_exprs(nest, statement->target, &early);
+    stored = !is_temporary(statement->target) && reads(nest, statement->value, carried->scalar);
+    if (stored)
+      break;
+  }
+  FOR_EACH (load, needed.exprs) {
+    bool is_early = load->kind != EXPR_ACCESS;
+    FOR_EACH (other, early.exprs)
+      is_early |= same_access(other, load);
+    if (stored && !is_early)
+      return true;
+  }
+  return false;
+}
+
 /* Each gets a statement that stands for the shift of its lanes, once its next value is known. */
 void match_previous(CarriedLoop *body) {
   Nest *nest = body->nest;
@@ -41,10 +67,12 @@ void match_previous(CarriedLoop *body) {
   for (bool found = true; found;) {
     found = false;
     FOR_EACH (carried, body->carried) {
+      bool is_late = carried->kind == CARRIED_OTHER && is_loaded_late(body, carried);
       if (carried->kind != CARRIED_OTHER || !is_free(body, carried->next) ||
           !hoist_inputs(body, carried->next, &hoisted))
         continue;
       carried->kind = CARRIED_PREVIOUS;
+      carried->needs_help = is_late;
       carried->term = new_temporary(nest, body->loop, carried->scalar->type);
       LIST_INSERT(nest->arena, body->work, hoisted++,
                   new_statement(nest, carried->term, carried->next, body->loop->location));

@@ -10,14 +10,11 @@
 
 enum { MAX_PEELS = 3 };
 
-/* The statement sets a carried scalar to an element or a counter, and nothing later reads it. */
-static bool hands_on(const CarriedLoop *body, Node *statement) {
+bool is_final_update(const CarriedLoop *body, const Node *statement) {
   Nest *nest = body->nest;
-  Expr *scalar = statement->target, *value = statement->value;
+  const Expr *scalar = statement->target;
   if (!is_temporary(scalar) || scalar->array->rank || statement->predicate ||
-      statement->constraints.count || scope_of(statement, scalar->array) == body->loop ||
-      (value->kind != EXPR_POLY && (value->kind != EXPR_ACCESS || is_temporary(value) ||
-                                    value->operands.count || is_overwritten(body, value))))
+      statement->constraints.count || scope_of(statement, scalar->array) == body->loop)
     return false;
   ReferenceList references = references_under(nest, body->loop);
   FOR_EACH (other, references)
@@ -27,12 +24,20 @@ static bool hands_on(const CarriedLoop *body, Node *statement) {
   return true;
 }
 
+/* The statement sets a carried scalar to an element or a counter. */
+static bool hands_on(const CarriedLoop *body, const Node *statement) {
+  const Expr *value = statement->value;
+  return (value->kind == EXPR_POLY || (value->kind == EXPR_ACCESS && !is_temporary(value) &&
+                                       !value->operands.count && !is_overwritten(body, value))) &&
+         is_final_update(body, statement);
+}
+
 static Expr *value_before(const CarriedLoop *body, const Node *statement, Poly iteration) {
   return expr_substitute(body->nest, statement->value, body->iterator,
                          POLY(plus, body->nest, iteration, -1));
 }
 
-static void recompute(const CarriedLoop *body, Node *statement) {
+void recompute(const CarriedLoop *body, Node *statement) {
   Nest *nest = body->nest;
   Node *loop = body->loop;
   remove_node(statement);

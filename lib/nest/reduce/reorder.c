@@ -58,25 +58,35 @@ static bool move_if_faster(Nest *nest, Node *inner, unsigned levels) {
   Node *outer = trial.loop;
   while (levels--)
     outer = outer->parent;
-  if (move_innermost(nest, outer, trial.loop) && !nest->algebra.failed &&
-      tree_cycles(nest, nest->root) * LEAST_REDUCTION_GAIN < before) {
+  if (move_innermost(nest, outer, trial.loop)) {
     Poly trips = most_trips(nest, trial.loop);
     if (nest->context->weigh_cost && !poly_is_constant(trips))
       LIST_PUSH(nest->arena, nest->worthwhile, POLY(plus, nest, trips, -LEAST_INNER_TRIPS));
-    trial.loop->planned = true;
-    if (!nest->algebra.failed)
+    if (vectorize_in_nest(nest, trial.loop, outer) && !nest->algebra.failed &&
+        tree_cycles(nest, nest->root) * LEAST_REDUCTION_GAIN < before)
       return true;
   }
   undo_trial(&trial);
   return false;
 }
 
+/* A plan for a loop beside it might move the loops round it, which lanes that are merged forbid. */
+static bool is_alone(const Node *loop) {
+  for (; is_loop(loop->parent); loop = loop->parent)
+    FOR_EACH (other, loop->parent->body)
+      if (other != loop && is_loop(other))
+        return false;
+  return true;
+}
+
 bool reorder_reduction(Nest *nest, Node *loop) {
+  if (!nest->target.vector_bytes)
+    return false;
   unsigned levels = 1;
-  for (Node *outer = loop->parent;
-       is_loop(outer) && outer->body.count == 1 && may_change(nest, outer, CHANGE_DISTRIBUTE);
-       outer = outer->parent)
-    if (move_if_faster(nest, loop, levels++))
+  for (Node *outer = loop->parent; is_loop(outer) && outer->body.count == 1 &&
+                                   may_change(nest, outer, CHANGE_DISTRIBUTE | CHANGE_VECTORIZE);
+       outer = outer->parent, levels++)
+    if (is_alone(outer) && move_if_faster(nest, loop, levels))
       return true;
   return false;
 }

@@ -4,7 +4,14 @@
 
 #include <math.h>
 
-enum { MAX_LINKS = 64, LEAST_STEPS = 32, MAX_STEPS = 1 << 16, MAX_TERM = 1 << 20 };
+enum {
+  MAX_LINKS = 64,
+  MAX_COUNTED = 8,
+  RANGE_DEPTH = 6,
+  LEAST_STEPS = 32,
+  MAX_STEPS = 1 << 16,
+  MAX_TERM = 1 << 20
+};
 
 typedef struct Operator {
   const char *name;
@@ -192,21 +199,61 @@ void narrow_sum(const CarriedLoop *body, Carried *carried, unsigned data_bytes) 
   Nest *nest = body->nest;
   if (!carried->term || carried->factor)
     return;
-  Range range = range_of(carried->term, 6);
+  Range range = range_of(carried->term, RANGE_DEPTH);
   double largest = MAX(MAX(-range.least, range.greatest), 1);
   /* AArch64 adds pairs and dot products into wide lanes by itself. */
-  if (largest > MAX_TERM || (largest > 8 && nest->target.architecture == ARCHITECTURE_AARCH64))
+  if (largest > MAX_TERM ||
+      (largest > MAX_COUNTED && nest->target.architecture == ARCHITECTURE_AARCH64))
     return;
   for (unsigned bytes = data_bytes; bytes < size_of(nest, carried->scalar->type); bytes *= 2) {
     double steps = (ldexp(1, 8 * (int)bytes - (range.least < 0)) - 1) / largest;
     if (steps < LEAST_STEPS)
       continue;
     carried->lane_type = LLVMIntTypeInContext(nest->context->llvm, 8 * bytes);
-    carried->has_negative_terms = range.least < 0;
+    carried->least_term = (int64_t)range.least;
+    carried->is_count = largest <= MAX_COUNTED;
     carried->most_steps = (unsigned)MIN(steps, MAX_STEPS);
     carried->needs_help = true;
     return;
   }
+}
+
+bool match_digits(const CarriedLoop *body, Carried *hash) {
+  Context *context = body->nest->context;
+  int64_t base;
+  if (!hash->factor || integer_bits(hash->scalar->type) != 64 ||
+      !is_constant(hash->factor, &base) || base < 0 ||
+      LLVMByteOrder(context->layout) != LLVMLittleEndian)
+    return false;
+  Range range = range_of(hash->term, RANGE_DEPTH);
+  for (unsigned bits = 8; bits <= 16; bits *= 2)
+    if (range.greatest - range.least < 1 << bits && fabs(range.least) < MAX_TERM &&
+        base <= 1 << bits) {
+      hash->lane_type = LLVMIntTypeInContext(context->llvm, bits);
+      hash->least_term = (int64_t)range.least;
+      return true;
+    }
+  return false;
+}
+
+/* Few targets multiply 64-bit lanes, so the terms are joined while they are still narrow. */
+void build_digits(const Stage *stage, const Carried *hash) {
+  Nest *nest = stage->body->nest;
+  LLVMTypeRef type = hash->scalar->type;
+  Expr *least = expr_integer(nest, type, hash->least_term);
+  Expr *power = expr_integer(nest, type, 1), *bias = NULL;
+  for (unsigned lane = 0; lane < stage->lanes; lane++) {
+    bias = expr_binary(nest, LLVMAdd, expr_binary(nest, LLVMMul, bias, hash->factor), least);
+    power = expr_binary(nest, LLVMMul, power, hash->factor);
+  }
+  Expr *digit = expr_binary(nest, LLVMSub, expr_resize(nest, hash->term, hash->lane_type, false),
+                            expr_resize(nest, least, hash->lane_type, false));
+  Expr *number = expr_lanes(nest, LANES_DIGITS, digit, hash->factor);
+  number->type = type;
+  number = assign(nest, stage->point, new_temporary(nest, stage->loop, type), number);
+  assign(nest, stage->loop, hash->scalar,
+         expr_binary(nest, LLVMAdd, expr_binary(nest, LLVMMul, hash->scalar, power),
+                     expr_binary(nest, LLVMAdd, number, bias)));
 }
 
 static void build_hash(const Stage *stage, const Carried *hash) {
@@ -260,7 +307,7 @@ void build_sum(const Stage *stage, Carried *carried) {
   if (carried->most_steps && integer_bits(lanes->type) <= 16 && integer_bits(type) > 32)
     type = LLVMInt32TypeInContext(nest->context->llvm);
   Expr *total = expr_reduce(nest, carried->operation->name,
-                            expr_resize(nest, lanes, type, carried->has_negative_terms));
+                            expr_resize(nest, lanes, type, carried->least_term < 0));
   assign(nest, stage->after, carried->scalar,
          combine(nest, carried, carried->scalar,
                  expr_resize(nest, total, carried->scalar->type, true)));
