@@ -5,7 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* AddressSanitizer sees an overrun only if each object has a chunk to itself. */
+#ifdef __SANITIZE_ADDRESS__
+enum { CHUNK_SIZE = 0 };
+#else
 enum { CHUNK_SIZE = 16 << 10 };
+#endif
 
 struct ArenaChunk {
   struct ArenaChunk *previous;
