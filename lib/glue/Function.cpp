@@ -6,6 +6,7 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -24,6 +25,15 @@ bool LoopxHasCycle(LoopxFunctionRef F) {
 
 bool LoopxHasAddressTakenBlock(LoopxFunctionRef F) {
   return any_of(F->Function, [](BasicBlock &Block) { return Block.hasAddressTaken(); });
+}
+
+bool LoopxUsesScalableVectors(LoopxFunctionRef F) {
+  return any_of(instructions(F->Function), [](Instruction &I) {
+    Type *Handled = isa<GetElementPtrInst>(I) ? cast<GetElementPtrInst>(I).getSourceElementType()
+                    : isa<StoreInst>(I)       ? getLoadStoreType(&I)
+                                              : I.getType();
+    return Handled->isScalableTy();
+  });
 }
 
 bool LoopxCallsReturnsTwice(LoopxFunctionRef F) {

@@ -64,6 +64,8 @@ bool may_change_function(Context *context) {
     why = "the target is a GPU";
   else if (LoopxHasAddressTakenBlock(context->original))
     why = "the function uses computed goto";
+  else if (LoopxUsesScalableVectors(context->original))
+    why = "the function uses vectors whose size is known only at run time";
   else if (LoopxCallsReturnsTwice(context->original))
     why = "the function calls setjmp";
   return !why || decline(context, NULL, REASON_LIMIT, NULL, "%s", why);

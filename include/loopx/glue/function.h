@@ -12,6 +12,7 @@ void *LoopxAllocate(size_t Size);
 LLVMValueRef LoopxGetFunctionValue(LoopxFunctionRef F);
 bool LoopxHasCycle(LoopxFunctionRef F);
 bool LoopxHasAddressTakenBlock(LoopxFunctionRef F);
+bool LoopxUsesScalableVectors(LoopxFunctionRef F);
 bool LoopxCallsReturnsTwice(LoopxFunctionRef F);
 
 /* An unnamed twin in the same module. It ends with LoopxDisposeCopy. */
