@@ -1,6 +1,7 @@
 /* Lowers polynomials and expressions, for one iteration or for a vector of them. */
 #include "emit/vector.h"
 #include "loopx/glue/target.h"
+#include "nest/dependence.h"
 #include "nest/lower/lowering.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -17,6 +18,15 @@ Poly bind_positions(Lowering *lowering, Poly poly) {
   return poly;
 }
 
+/* Its operands are frozen already. loopx-parallel moves such a bound, so the guard must not use it.
+ */
+static bool is_clamp(const Expr *expr) {
+  FOR_EACH (operand, expr->operands)
+    if (operand->kind != EXPR_VALUE && operand->kind != EXPR_POLY)
+      return false;
+  return expr->kind == EXPR_OPERATION && expr->opcode == LLVMCall;
+}
+
 static LLVMValueRef lower_symbol(Lowering *lowering, Symbol symbol) {
   LLVMValueRef *slot = &lowering->guarded->symbols[symbol];
   if (*slot)
@@ -24,7 +34,7 @@ static LLVMValueRef lower_symbol(Lowering *lowering, Symbol symbol) {
   const SymbolInfo *info = &lowering->nest->symbols.items[symbol - 1];
   LLVMValueRef value = lower_expr(lowering, info->value);
   /* It may come from code that never runs, and poison would spread to the other checks. */
-  if (!LLVMIsAFreezeInst(value))
+  if (!LLVMIsAFreezeInst(value) && !is_clamp(info->value))
     value = LLVMBuildFreeze(lowering->builder, value, "");
   LLVMTypeRef type = index_type(lowering->nest);
   return *slot = integer_bits(info->value->type)
@@ -167,6 +177,9 @@ static LLVMValueRef lower_square_root(Lowering *lowering, LaneCall *each) {
 static LLVMValueRef lower_instruction(Lowering *lowering, const Expr *expr, LLVMValueRef *operands,
                                       unsigned lanes) {
   Context *context = lowering->context;
+  FOR_EACH (known, lowering->known)
+    if (expr->array && may_share_memory(lowering->nest, known.array, expr->array))
+      lowering->known.items[known_index].stale = true;
   if (lanes && expr->opcode == LLVMCall && !expr->detail) {
     LaneCall each = {lowering, expr, operands};
     return expr->is_square_root
