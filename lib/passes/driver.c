@@ -143,7 +143,7 @@ static void run_pass(Run *run, const Pass *pass) {
 
 static bool has_work(Context *context, const Pass *const *passes, unsigned count) {
   for (unsigned i = 0; i < count; i++)
-    if (passes[i] && passes[i]->wants_function && passes[i]->wants_function(context))
+    if (passes[i]->wants_function && passes[i]->wants_function(context))
       return true;
   return LoopxHasCycle(context->original);
 }
@@ -164,7 +164,7 @@ bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
     LoopxRunPasses(context->function, LOOP_FORMS);
     watch_headers(&run, NULL, OUTER_FIRST, &run.untouched);
     for (unsigned i = 0; i < count && !run.broken; i++) {
-      if (!passes[i] || pass_is_disabled(context->options, passes[i]))
+      if (pass_is_disabled(context->options, passes[i]))
         continue;
       if (context->automatic) {
         set_default_parameters(passes[i], defaults);

@@ -46,8 +46,7 @@ static bool read_number(const Parameter *parameter, const char *text, size_t len
 static bool complain_of_pass(LoopxError *error, const char *name, size_t length) {
   complain(error, "there is no pass '%.*s'; the passes are", (int)length, name);
   for (unsigned i = 0, listed = 0; i < pass_count; i++)
-    if (all_passes[i])
-      complain(error, "%s %s", listed++ ? "," : "", all_passes[i]->name);
+    complain(error, "%s %s", listed++ ? "," : "", all_passes[i]->name);
   return false;
 }
 
