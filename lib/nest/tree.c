@@ -31,12 +31,14 @@ Node *copy_tree(Nest *nest, const Node *node) {
   return copy;
 }
 
-unsigned child_index_of(const Node *node) {
-  unsigned position = 0;
-  while (node->parent->body.items[position] != node)
-    position++;
-  return position;
+unsigned index_in(NodeList nodes, const Node *node) {
+  unsigned i = 0;
+  while (i < nodes.count && nodes.items[i] != node)
+    i++;
+  return i;
 }
+
+unsigned child_index_of(const Node *node) { return index_in(node->parent->body, node); }
 
 void insert_node(Nest *nest, Node *parent, unsigned position, Node *node) {
   LIST_INSERT(nest->arena, parent->body, position, node);

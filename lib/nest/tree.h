@@ -248,6 +248,7 @@ Node *new_statement(Nest *nest, Expr *target, Expr *value, LLVMMetadataRef locat
 Node *copy_header(Nest *nest, const Node *node);
 Node *copy_tree(Nest *nest, const Node *node);
 
+unsigned index_in(NodeList nodes, const Node *node);
 unsigned child_index_of(const Node *node);
 void insert_node(Nest *nest, Node *parent, unsigned position, Node *node);
 void append_node(Nest *nest, Node *parent, Node *node);

@@ -1,16 +1,12 @@
 /* Carries out a plan as a series of edits.  */
-#include "analysis/pragma.h"
 #include "nest/dependence.h"
 #include "nest/edit.h"
-#include "nest/lift.h"
-#include "nest/lower.h"
 #include "nest/plan.h"
 #include "nest/range.h"
 #include "nest/sink.h"
 #include "nest/stage.h"
-#include "support/decision.h"
 
-enum { BLOCK_OF_SCALARS = 512, BLOCK_OF_ROWS = 96, LEAST_OUTLINED_SIZE = 100 };
+enum { BLOCK_OF_SCALARS = 512, BLOCK_OF_ROWS = 96 };
 
 static Node *find_tracked(Node *node) {
   FOR_EACH (child, node->body) {
@@ -281,53 +277,4 @@ unsigned natural_lanes(Nest *nest, Node *loop) {
   }
   unsigned lanes = nest->target.vector_bytes / MAX(MAX(narrowest, widest / 2), 1);
   return lanes > 1 ? lanes : 0;
-}
-
-bool may_change(Nest *nest, Node *loop, unsigned changes) {
-  NodeList nodes = nodes_under(nest, loop);
-  FOR_EACH (node, nodes)
-    if (node->source && forbidden_changes(node->source) & changes)
-      return false;
-  return true;
-}
-
-static void cover_loops(Context *context, LoopxLoopRef loop) {
-  decision_covers(context, loop);
-  for (unsigned i = 0; i < LoopxCountSubLoops(context->function, loop); i++)
-    cover_loops(context, LoopxGetSubLoop(context->function, loop, i));
-}
-
-bool commit_nest(Nest *nest, const char *description) {
-  Context *context = nest->context;
-  LoopxLoopRef first = nest->loops.items[0];
-  NodeList nodes = nodes_under(nest, nest->root);
-  FOR_EACH (node, nodes)
-    if (is_loop(node) && node->mode == LOOP_SEQUENTIAL && !has_sequential_loop(node))
-      promote_invariants(nest, node);
-  if (nest->algebra.failed || stack_bytes(nest, nest->root) > MAX_STACK_BYTES)
-    return decline(context, first, REASON_LIMIT, NULL, "it would need more than %d KiB of stack",
-                   MAX_STACK_BYTES >> 10);
-  unsigned size = lowered_size(nest);
-  if (!decide(context, first, size, "%s%s", description,
-              nest->disjoint.count ? ", after checking that the arrays do not overlap" : ""))
-    return false;
-  FOR_EACH (loop, nest->loops)
-    cover_loops(context, loop);
-  bool is_nest = nest->deepest_trips.count > 1;
-  FastPath path = lower_nest(nest);
-  if (context->automatic && is_nest && size >= LEAST_OUTLINED_SIZE)
-    outline_fast_path(context, path);
-  return true;
-}
-
-bool with_nest(Context *context, LoopxLoopRef loop, unsigned adjacent,
-               bool (*transform)(Nest *nest)) {
-  Nest *nest = lift_nest(context, loop, adjacent);
-  if (!nest)
-    return false;
-  bool changed = has_loop(nest->root)
-                     ? transform(nest)
-                     : decline(context, loop, REASON_NO_MATCH, NULL, "it does nothing but count");
-  release_nest(nest);
-  return changed;
 }

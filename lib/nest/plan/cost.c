@@ -1,12 +1,11 @@
-/* The figures are those of a recent out-of-order core. Only their ratios matter. */
-#include "nest/plan/cost.h"
-
-#include "nest/dependence.h"
+/* The cycles that a plan takes. The figures are those of a recent out-of-order core, and only their
+   ratios matter. */
+#include "nest/plan/profile.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_LOOPS = 32, LINE_BYTES = 64, ADDRESS_REGISTERS = 11, MAX_CHAINS = 12 };
+enum { LINE_BYTES = 64, ADDRESS_REGISTERS = 11 };
 
 /* Past these a tile is refused: its code would be large, and its speed hard to foresee. */
 enum { MAX_TILE_OPERATIONS = 400, MAX_STREAMS = 26 };
@@ -16,332 +15,12 @@ enum { MAX_TILE_OPERATIONS = 400, MAX_STREAMS = 26 };
 #define LOOP_OPERATIONS 6.0
 #define SHUFFLE_CYCLES 0.5
 #define BRANCH_CYCLES 1.5
-#define CALL_CYCLES 24.0
 #define STALL_CYCLES 15.0
 #define FORWARDING_CYCLES 6.0
 #define L2_BYTES_PER_CYCLE 48.0
 #define FAR_BYTES_PER_CYCLE 20.0
 #define COLUMN_BYTES_PER_CYCLE 12.0
 #define LINE_CYCLES 1.5
-#define UNKNOWN_STRIDE INT64_MAX
-
-typedef uint32_t LoopSet;
-
-typedef struct {
-  Expr *expr;
-  const Node *statement;
-  bool stores;
-  bool repeats_array; /* An earlier access brings in the same lines. */
-  LoopSet around;     /* The unrolled and vector loops that it is in. */
-  LoopSet varies;     /* The loops along which its value or address changes. */
-  int64_t strides[MAX_LOOPS];
-  unsigned bytes;
-  uint32_t chains; /* Those that it is a link of. */
-} Operation;
-
-/* A value that an iteration of some loop computes from the one before. */
-typedef struct {
-  LoopSet carried_by, indexed_by, around;
-  double latency;
-  int64_t distance;
-  bool reorderable;
-} Chain;
-
-/* A load that follows a store through one array, this many iterations behind it along each loop. */
-typedef struct {
-  int64_t behind[MAX_LOOPS];
-  bool is_conditional;
-} Trail;
-
-struct Profile {
-  Nest *nest;
-  Node *loop;
-  Node *loops[MAX_LOOPS]; /* Outermost first, and then the unrolled and vector ones. */
-  double trips[MAX_LOOPS];
-  unsigned count, depth;
-  double runs;
-  LIST(Operation) operations;
-  LIST(Chain) chains;
-  LIST(Trail) trails;
-};
-
-static unsigned index_of(const Profile *profile, const Node *loop) {
-  unsigned i = 0;
-  while (i < profile->count &&
-         (profile->loops[i]->iterator != loop->iterator || profile->loops[i]->mode != loop->mode))
-    i++;
-  return i;
-}
-
-static LoopSet set_of(const Profile *profile, const Node *loop) {
-  return loop && index_of(profile, loop) < profile->count ? 1U << index_of(profile, loop) : 0;
-}
-
-static LoopSet loops_above(const Profile *profile, const Node *node, const Node *end) {
-  LoopSet set = 0;
-  for (; node != end && is_loop(node); node = node->parent)
-    set |= set_of(profile, node);
-  return set;
-}
-
-typedef struct {
-  double throughput, latency;
-} Timing;
-
-static Timing timing_of(const Nest *nest, const Expr *expr) {
-  bool is_float = is_floating(expr->type), is_double = size_of(nest, expr->type) == 8;
-  switch (expr->opcode) {
-  case LLVMFAdd:
-  case LLVMFSub:
-    return (Timing){0.4, 3};
-  case LLVMFMul:
-  case LLVMMul:
-    return (Timing){0.5, 3};
-  case LLVMFDiv:
-    return (Timing){is_double ? 4.5 : 3, is_double ? 13 : 10};
-  case LLVMSDiv:
-  case LLVMUDiv:
-  case LLVMSRem:
-  case LLVMURem:
-    return division_may_trap(expr) ? (Timing){6, 12} : (Timing){2, 8};
-  case LLVMFNeg:
-  case LLVMFreeze:
-  case LLVMBitCast:
-  case LLVMGetElementPtr:
-    return (Timing){0.05, 0};
-  case LLVMSIToFP:
-  case LLVMUIToFP:
-  case LLVMFPToSI:
-  case LLVMFPToUI:
-  case LLVMFPExt:
-  case LLVMFPTrunc:
-    return (Timing){0.7, 4};
-  case LLVMCall:
-    if (expr->is_square_root || expr->detail == intrinsic_named("llvm.sqrt"))
-      return (Timing){is_double ? 8 : 5, is_double ? 20 : 14};
-    if (expr->detail == intrinsic_named("llvm.fmuladd") ||
-        expr->detail == intrinsic_named("llvm.fma"))
-      return (Timing){nest->target.fused_multiply_add ? 0.5 : 0.8, 4};
-    return expr->detail ? (Timing){0.5, is_float ? 3 : 1.5}
-                        : (Timing){CALL_CYCLES, 2 * CALL_CYCLES};
-  case LLVMFRem:
-    return (Timing){CALL_CYCLES, 2 * CALL_CYCLES};
-  case LLVMFCmp:
-    return (Timing){0.5, 2};
-  default:
-    return (Timing){0.3, is_float ? 2 : 1};
-  }
-}
-
-/* Calls and integer divisions are made lane by lane. */
-static bool stays_scalar(const Expr *expr) {
-  return division_may_trap(expr) || expr->opcode == LLVMFRem ||
-         (expr->opcode == LLVMCall && !expr->detail && !expr->is_square_root);
-}
-
-static bool is_register(const Profile *profile, const Operation *operation) {
-  return is_temporary(operation->expr) && operation->expr->array->rank == 0 &&
-         is_under(scope_of(operation->statement, operation->expr->array), profile->loop);
-}
-
-static Operation *find_operation(const Profile *profile, const Expr *expr, bool stores,
-                                 LoopSet around) {
-  for (unsigned i = profile->operations.count; i-- > 0;) {
-    Operation *operation = &profile->operations.items[i];
-    if (operation->stores == stores && (around == ~0U || operation->around == around) &&
-        same_access(operation->expr, expr))
-      return operation;
-  }
-  return NULL;
-}
-
-static void describe_access(Profile *profile, Operation *operation) {
-  Nest *nest = profile->nest;
-  const Expr *access = operation->expr;
-  for (unsigned i = 0; i < profile->count; i++) {
-    Iterator iterator = profile->loops[i]->iterator;
-    if (access->array->kind != ARRAY_OPAQUE && access_uses(access, iterator))
-      operation->varies |= 1U << i;
-    if (!access_stride(nest, access, iterator, &operation->strides[i]))
-      operation->strides[i] = UNKNOWN_STRIDE;
-  }
-  if (is_temporary(access))
-    operation->varies |= loops_above(profile, scope_of(operation->statement, access->array), NULL);
-  FOR_EACH (earlier, profile->operations)
-    operation->repeats_array |=
-        earlier.expr->array == access->array && earlier.varies == operation->varies &&
-        earlier.expr->kind == EXPR_ACCESS && !(operation->stores && !earlier.stores);
-}
-
-static void add_operation(Profile *profile, const Node *statement, Expr *expr, bool stores,
-                          ReferenceList references) {
-  Nest *nest = profile->nest;
-  Operation operation = {
-      .expr = expr, .statement = statement, .stores = stores, .bytes = size_of(nest, expr->type)};
-  operation.around = loops_above(profile, statement->parent, profile->loop);
-  if (find_operation(profile, expr, stores, operation.around))
-    return;
-  FOR_EACH (operand, expr->operands) {
-    const Operation *source = find_operation(profile, operand, false, ~0U);
-    operation.varies |= source ? source->varies : 0;
-    if (expr->kind != EXPR_ACCESS && LLVMGetTypeKind(operand->type) != LLVMPointerTypeKind &&
-        expr->opcode != LLVMTrunc)
-      operation.bytes = MAX(operation.bytes, size_of(nest, operand->type));
-    /* Arithmetic on what the loop writes is different each time. */
-    FOR_EACH (reference, references)
-      if (reference.writes && expr->kind != EXPR_ACCESS && same_access(reference.access, operand) &&
-          source && !is_register(profile, source))
-        operation.varies = ~0U;
-  }
-  for (unsigned i = 0; i < profile->count; i++)
-    operation.varies |= (LoopSet)poly_uses(expr->poly, profile->loops[i]->iterator) << i;
-  if (expr->kind == EXPR_ACCESS)
-    describe_access(profile, &operation);
-  const Operation *definition = stores ? find_operation(profile, statement->value, false, ~0U)
-                                       : find_operation(profile, expr, true, ~0U);
-  if (is_register(profile, &operation) && definition && !statement->predicate)
-    operation.varies = definition->varies;
-  LIST_PUSH(nest->arena, profile->operations, operation);
-}
-
-static bool is_reorderable(const Expr *link) {
-  if (is_floating(link->type) && link->kind == EXPR_INSTRUCTION)
-    return LLVMCanValueUseFastMathFlags(link->value) &&
-           LLVMGetFastMathFlags(link->value) & LLVMFastMathAllowReassoc;
-  return link->opcode == LLVMAdd || link->opcode == LLVMSub || link->opcode == LLVMAnd ||
-         link->opcode == LLVMOr || link->opcode == LLVMXor || link->opcode == LLVMSelect ||
-         link->opcode == LLVMCall;
-}
-
-/* Follows a loaded value through the statements to a store, and marks the links on the way. */
-static bool follow_chain(Profile *profile, unsigned load, unsigned store, Chain *chain) {
-  Operation *operations = profile->operations.items;
-  double *ready = NEW_ARRAY(profile->nest->arena, double, profile->operations.count);
-  unsigned *source = NEW_ARRAY(profile->nest->arena, unsigned, profile->operations.count);
-  ready[load] = 1;
-  for (unsigned i = load + 1; i <= store; i++) {
-    const Expr *expr = operations[i].expr;
-    const Operation *inputs[4] = {NULL};
-    if (operations[i].stores)
-      inputs[0] =
-          find_operation(profile, operations[i].statement->value, false, operations[i].around);
-    else if (expr->kind == EXPR_ACCESS && !expr->operands.count)
-      inputs[0] = find_operation(profile, expr, true, ~0U);
-    for (unsigned j = 0; j < MIN(expr->operands.count, 3); j++)
-      inputs[j + 1] = find_operation(profile, expr->operands.items[j], false, operations[i].around);
-    double latency = expr->kind != EXPR_ACCESS ? timing_of(profile->nest, expr).latency
-                                               : 5.0 * expr->operands.count;
-    for (unsigned j = 0; j < COUNT_OF(inputs); j++) {
-      unsigned at = inputs[j] ? (unsigned)(inputs[j] - operations) : i;
-      if (at < i && ready[at] && ready[at] + latency > ready[i]) {
-        ready[i] = ready[at] + latency;
-        source[i] = at;
-      }
-    }
-  }
-  chain->latency = ready[store] - 1;
-  chain->reorderable = chain->distance == 0;
-  for (unsigned i = store; ready[store] && i != load; i = source[i]) {
-    operations[i].chains |= 1U << profile->chains.count;
-    chain->reorderable &=
-        operations[i].expr->kind == EXPR_ACCESS || is_reorderable(operations[i].expr);
-  }
-  operations[load].chains |= (uint32_t)(ready[store] > 0) << profile->chains.count;
-  return ready[store] > 0;
-}
-
-static void add_chain(Profile *profile, unsigned load_index, unsigned store_index) {
-  Nest *nest = profile->nest;
-  const Operation *load = &profile->operations.items[load_index],
-                  *store = &profile->operations.items[store_index];
-  Chain chain = {.indexed_by = store->varies, .around = store->around};
-  int64_t bytes;
-  if (same_access(load->expr, store->expr)) {
-    chain.carried_by = ~store->varies;
-  } else if (store->expr->array->kind != ARRAY_OPAQUE &&
-             (store->expr->array->kind != ARRAY_ROWS ||
-              poly_equal(load->expr->subscripts[0], store->expr->subscripts[0]))) {
-    Poly gap =
-        POLY(subtract, nest, access_offset(nest, store->expr), access_offset(nest, load->expr));
-    for (unsigned i = 0; i < profile->count; i++) {
-      Poly stride =
-          POLY(coefficient, nest, access_offset(nest, store->expr), profile->loops[i]->iterator);
-      Poly rest, steps = stride.count ? POLY(divide, nest, gap, stride, &rest) : gap;
-      bytes = poly_factor(steps, 0);
-      if (stride.count && !rest.count && poly_is_constant(steps) && bytes > 0 &&
-          (!chain.distance || bytes <= chain.distance)) {
-        chain.carried_by = (bytes == chain.distance ? chain.carried_by : 0) | 1U << i;
-        chain.distance = bytes;
-      }
-    }
-  }
-  if (chain.carried_by && profile->chains.count < MAX_CHAINS &&
-      follow_chain(profile, load_index, store_index, &chain))
-    LIST_PUSH(nest->arena, profile->chains, chain);
-}
-
-static void add_trail(Profile *profile, const Expr *load, const Expr *store, bool is_conditional) {
-  Trail trail = {.is_conditional = is_conditional};
-  for (unsigned dimension = 0; dimension < store->array->rank; dimension++) {
-    int64_t distance;
-    if (!poly_distance(store->subscripts[dimension], load->subscripts[dimension], &distance))
-      return;
-    for (unsigned i = 0; i < profile->count; i++)
-      if (llabs(poly_factor(store->subscripts[dimension], profile->loops[i]->iterator)) == 1)
-        trail.behind[i] =
-            distance * poly_factor(store->subscripts[dimension], profile->loops[i]->iterator);
-  }
-  if (!is_temporary(store) && !store->array->by_bytes && !same_access(load, store))
-    LIST_PUSH(profile->nest->arena, profile->trails, trail);
-}
-
-static void add_loops_above(Profile *profile, Node *loop) {
-  if (!is_loop(loop))
-    return;
-  add_loops_above(profile, loop->parent);
-  if (profile->count < MAX_LOOPS && index_of(profile, loop) == profile->count) {
-    profile->trips[profile->count] =
-        loop->mode == LOOP_SEQUENTIAL ? expected_trips(profile->nest, loop) : loop->extent;
-    profile->loops[profile->count++] = loop;
-  }
-}
-
-Profile *profile_loop(Nest *nest, Node *loop) {
-  Profile *profile = NEW(nest->arena, Profile);
-  *profile = (Profile){
-      .nest = nest, .loop = loop, .runs = expected_runs(nest, loop) * expected_trips(nest, loop)};
-  add_loops_above(profile, loop);
-  profile->depth = profile->count;
-  NodeList nodes = nodes_under(nest, loop);
-  FOR_EACH (node, nodes)
-    add_loops_above(profile, node);
-  ReferenceList references = references_under(nest, loop);
-  FOR_EACH (node, nodes) {
-    ExprSet set = {0};
-    if (!node->target)
-      continue;
-    collect_node_exprs(nest, node, &set);
-    FOR_EACH (expr, set.exprs)
-      add_operation(profile, node, expr, false, references);
-    add_operation(profile, node, node->target, true, references);
-  }
-  FOR_EACH (store, profile->operations)
-    for (unsigned i = 0; store.stores && !is_register(profile, &store) && i < store_index; i++)
-      if (!profile->operations.items[i].stores &&
-          profile->operations.items[i].expr->array == store.expr->array) {
-        add_chain(profile, i, store_index);
-        add_trail(profile, profile->operations.items[i].expr, store.expr,
-                  store.statement->predicate || profile->operations.items[i].statement->predicate);
-      }
-  return profile;
-}
-
-bool has_recurrence(const Profile *profile) {
-  FOR_EACH (chain, profile->chains)
-    if (chain.carried_by & set_of(profile, profile->loop))
-      return true;
-  return false;
-}
 
 /* One iteration of the inner loop, under a plan. */
 typedef struct {
@@ -385,10 +64,10 @@ static bool is_dense(const Operation *access, unsigned loop) {
 
 static bool is_packed(const Tally *tally, const Operation *access) {
   const Profile *profile = tally->profile;
-  LoopSet needed = tally->inner | set_of(profile, tally->plan->vector);
+  LoopSet needed = tally->inner | loop_set(profile, tally->plan->vector);
   return tally->plan->pack && !access->stores && !is_temporary(access->expr) &&
          access->expr->array->kind != ARRAY_OPAQUE &&
-         (access->varies & (needed | set_of(profile, tally->plan->jam))) == needed;
+         (access->varies & (needed | loop_set(profile, tally->plan->jam))) == needed;
 }
 
 /* The bytes that the access touches before it comes back to the same ones. */
@@ -470,7 +149,7 @@ static void tally_access(Tally *tally, const Operation *access, double elements)
   } else {
     tally_traffic(tally, access, elements);
     if (tally->plan->jam && vector >= 0 && !access->stores &&
-        !(access->varies & set_of(tally->profile, tally->plan->jam)))
+        !(access->varies & loop_set(tally->profile, tally->plan->jam)))
       tally->shared += vectors * parts;
   }
   int64_t stride =
@@ -511,7 +190,7 @@ static void tally_operation(Tally *tally, const Operation *operation) {
   }
   double elements = copies_in(tally, operation->varies & (operation->around | tally->added)), lanes;
   if (operation->expr->kind == EXPR_ACCESS) {
-    if (!is_register(tally->profile, operation))
+    if (!is_in_register(tally->profile, operation))
       tally_access(tally, operation, elements);
     return;
   }
@@ -533,7 +212,7 @@ static void tally_operation(Tally *tally, const Operation *operation) {
 
 static double longest_chain(Tally *tally) {
   const Profile *profile = tally->profile;
-  LoopSet vector = set_of(profile, tally->plan->vector);
+  LoopSet vector = loop_set(profile, tally->plan->vector);
   double longest = 0;
   FOR_EACH (chain, profile->chains) {
     if (chain.reorderable && tally->by_llvm && vector)
@@ -579,8 +258,8 @@ static double stalled_cycles(const Tally *tally) {
   return cycles;
 }
 
-static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
-  Tally tally = {profile, plan, &profile->nest->target, .inner = set_of(profile, plan->inner),
+double estimate_cycles(const Profile *profile, const Plan *plan, bool by_llvm) {
+  Tally tally = {profile, plan, &profile->nest->target, .inner = loop_set(profile, plan->inner),
                  .by_llvm = by_llvm};
   if (!tally.inner)
     return INFINITY;
@@ -640,11 +319,11 @@ static double estimate(const Profile *profile, const Plan *plan, bool by_llvm) {
 }
 
 double plan_cycles(const Profile *profile, const Plan *plan) {
-  return estimate(profile, plan, false);
+  return estimate_cycles(profile, plan, false);
 }
 
 unsigned depth_to_transpose(const Profile *profile, const Plan *plan) {
-  unsigned inner = index_of(profile, plan->inner), depth = 0;
+  unsigned inner = loop_index(profile, plan->inner), depth = 0;
   FOR_EACH (operation, profile->operations) {
     if (operation.expr->kind != EXPR_ACCESS || is_temporary(operation.expr) ||
         llabs(operation.strides[inner]) != operation.bytes)
@@ -659,79 +338,3 @@ unsigned depth_to_transpose(const Profile *profile, const Plan *plan) {
   }
   return depth;
 }
-
-static bool is_in_source_loop(const Node *loop, Reference reference) {
-  return !loop->source || !reference.access->value ||
-         defined_in_loop(loop->source, reference.access->value);
-}
-
-/* It tells two places in one array apart only if they move together. */
-static bool hinders_llvm(Nest *nest, const Node *loop, Reference late, Reference early,
-                         const Pairs *near) {
-  if (late.access->array == early.access->array && (late.writes || early.writes) &&
-      late.access->array->kind == ARRAY_FLAT && is_in_source_loop(loop, late) &&
-      is_in_source_loop(loop, early) &&
-      poly_uses(
-          POLY(subtract, nest, access_offset(nest, late.access), access_offset(nest, early.access)),
-          loop->iterator))
-    return true;
-  return references_conflict(nest, late, early, near);
-}
-
-/* LLVM vectorises an innermost loop whose only recurrences may be reordered. */
-static bool llvm_vectorizes(Nest *nest, const Profile *profile) {
-  Node *loop = profile->loop;
-  FOR_EACH (chain, profile->chains)
-    if (chain.carried_by & set_of(profile, loop) && !chain.reorderable && chain.distance < 4)
-      return false;
-  FOR_EACH (operation, profile->operations)
-    if (operation.expr->array && operation.expr->kind != EXPR_ACCESS)
-      return false;
-  ReferenceList references = references_under(nest, loop);
-  Pairs later = pairs_apart(nest, loop, 1);
-  later.relations[1] =
-      POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, -4));
-  FOR_EACH (late, references)
-    for (unsigned i = 0; i < late_index && !is_temporary(late.access); i++)
-      if (hinders_llvm(nest, loop, late, references.items[i], &later))
-        return false;
-  return true;
-}
-
-static double innermost_cycles(Nest *nest, Node *loop, bool may_vectorize) {
-  Profile *profile = profile_loop(nest, loop);
-  Plan plan = {.inner = loop};
-  double cycles = estimate(profile, &plan, true);
-  plan = (Plan){.inner = loop,
-                .vector = loop,
-                .lanes = natural_lanes(nest, loop),
-                .vectors = profile->operations.count < 16 ? 4 : 2};
-  if (!may_vectorize || has_loop(loop) || loop->finished || loop->most_trips || !plan.lanes)
-    return cycles;
-  double vectorized = estimate(profile, &plan, true);
-  /* Each run also has its checks, a last few scalar iterations, and any sum across the lanes. */
-  double trips = MAX(profile->trips[profile->depth - 1], 1),
-         scalar = loop->extent ? loop->extent % plan.lanes : plan.lanes / 2.0;
-  vectorized +=
-      profile->runs / trips * (profile->chains.count ? 16 : 4) + cycles * MIN(scalar / trips, 1);
-  return vectorized < cycles && llvm_vectorizes(nest, profile) ? vectorized : cycles;
-}
-
-static double cycles_under(Nest *nest, Node *node, bool may_vectorize) {
-  if (is_loop(node) && node->mode == LOOP_SEQUENTIAL && !has_sequential_loop(node))
-    return innermost_cycles(nest, node, may_vectorize);
-  ExprSet set = {0};
-  collect_node_exprs(nest, node, &set);
-  double cycles = 0;
-  FOR_EACH (expr, set.exprs)
-    cycles += timing_of(nest, expr).throughput /
-              (node->parent->mode == LOOP_VECTOR && !stays_scalar(expr) ? node->parent->lanes : 1);
-  cycles *= cycles ? expected_runs(nest, node) : 0;
-  FOR_EACH (child, node->body)
-    cycles += cycles_under(nest, child, may_vectorize);
-  return cycles;
-}
-
-double tree_cycles(Nest *nest, Node *node) { return cycles_under(nest, node, true); }
-
-double original_cycles(Nest *nest) { return cycles_under(nest, nest->root, !nest->reloads); }
