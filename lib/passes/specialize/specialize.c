@@ -13,7 +13,7 @@
 enum { VALUE, BUDGET };
 
 /* A guess gets this share of the budget. No larger nest is looked at as a whole. */
-enum { GUESS_SHARE = 16, MAX_NEST_SIZE = 400, MAX_STRIDED_SIZE = 50 };
+enum { GUESS_SHARE = 20, MAX_NEST_SIZE = 400, MAX_STRIDED_SIZE = 50 };
 
 /* The instructions of a loop's own blocks that remain once its counters are constants. */
 static unsigned lasting_size(Context *context, LoopxLoopRef loop) {
@@ -155,7 +155,7 @@ const Pass specialize_pass = {
     .name = "loopx-specialize",
     .summary = "version a nest on a small run-time count, stride or distance",
     .parameters = {[VALUE] = {"value", 0, GREATEST_VALUE, 0},
-                   [BUDGET] = {"budget", 0, 100000, 4000}},
+                   [BUDGET] = {"budget", 0, 100000, 5000}},
     .run_on_loop = run_on_loop,
     .order = OUTER_FIRST,
     .clean_up = "instcombine<no-verify-fixpoint>,gvn,simplifycfg,loop-mssa(licm)",
