@@ -3,6 +3,7 @@
 #include "analysis/function.h"
 #include "analysis/ir.h"
 #include "loopx/glue/facts.h"
+#include "support/decision.h"
 
 /* `__builtin_expect` leaves a path one run in 2,001, and ordinary branches far more. */
 static const double COLD_SHARE = 0.001;
@@ -29,11 +30,21 @@ static double block_work(LoopxFunctionRef function, LLVMBasicBlockRef block) {
   return work * LoopxGetBlockFrequency(function, block);
 }
 
-double function_work(LoopxFunctionRef function) {
+double function_work(Context *context, double enough) {
+  /* Until it changes, the copy will do, and its frequencies are at hand. */
+  LoopxFunctionRef function = context->decisions->count ? context->original : context->function;
   double work = 0;
-  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(function))
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(function)) {
     work += block_work(function, block);
+    if (work > enough)
+      break;
+  }
   return work;
+}
+
+bool has_share(Context *context, LoopxLoopRef loop, double share) {
+  double most = loop_work(context, loop) / share;
+  return function_work(context, most) <= most;
 }
 
 double loop_work(Context *context, LoopxLoopRef loop) {
@@ -49,5 +60,5 @@ bool is_minor(Context *context, LoopxLoopRef loop) {
       LoopxGetParentLoop(loop) || !is_innermost(context, loop) ? MINOR_SHARE : MINOR_SHARE_ALONE;
   return is_cold(context, loop) ||
          (LoopxGetBlockCount(context->function, LoopxGetLoopHeader(loop)) < 0 &&
-          loop_work(context, loop) < least * function_work(context->original));
+          !has_share(context, loop, least));
 }

@@ -10,6 +10,8 @@
 #include "passes/settings.h"
 #include "support/decision.h"
 
+#include <math.h>
+
 /* Of its function's estimated work. A loop one level less deep than the busiest has a thirtieth. */
 static const double NEGLIGIBLE_SHARE = 0.005;
 
@@ -18,9 +20,14 @@ static const double NEGLIGIBLE_SHARE = 0.005;
 typedef LIST(unsigned) WatchList;
 
 typedef struct {
+  bool is_granted;
+} Admission;
+
+typedef struct {
   Context context;
   Decisions decisions;
   Arena scratch;
+  Map admissions;      /* From a header to its Admission, until the function changes. */
   double least_work;   /* Of a loop that is worth looking at. */
   WatchList untouched; /* The headers of the loops that are still as they came. */
   bool broken;
@@ -55,6 +62,7 @@ static void end_run(Run *run) {
 
 static void restore_forms(Run *run) {
   Context *context = &run->context;
+  run->admissions = (Map){0};
   LLVMClearInsertionPosition(context->builder);
   LLVMSetCurrentDebugLocation2(context->builder, NULL);
   LoopxInvalidateAnalyses(context->function);
@@ -88,6 +96,16 @@ static bool matters(Run *run, LoopxLoopRef loop) {
                  "next to none of its function's time seems to be in it");
 }
 
+static bool admits(Run *run, LoopxLoopRef loop) {
+  Admission *admission = map_get(&run->admissions, LoopxGetLoopHeader(loop));
+  if (!admission) {
+    admission = NEW(&run->decisions.arena, Admission);
+    admission->is_granted = may_change_loop(&run->context, loop) && matters(run, loop);
+    map_put(&run->decisions.arena, &run->admissions, LoopxGetLoopHeader(loop), admission);
+  }
+  return admission->is_granted;
+}
+
 static void note_change(Run *run, LLVMValueRef header) {
   for (unsigned i = run->untouched.count; i-- > 0;)
     if (LoopxGetWatchedValue(run->context.function, run->untouched.items[i]) == header)
@@ -117,8 +135,8 @@ static void offer_loops(Run *run, const Pass *pass) {
     LLVMValueRef header = LoopxGetWatchedValue(context->function, watch);
     LoopxLoopRef loop =
         header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
-    if (loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) &&
-        may_change_loop(context, loop) && matters(run, loop) && pass->run_on_loop(context, loop)) {
+    if (loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) && admits(run, loop) &&
+        pass->run_on_loop(context, loop)) {
       note_change(run, header);
       restore_forms(run);
     }
@@ -136,9 +154,11 @@ static void run_pass(Run *run, const Pass *pass) {
     restore_forms(run);
   if (pass->run_on_loop && !run->broken)
     offer_loops(run, pass);
-  if (run->decisions.count > count && pass->clean_up && !run->broken)
+  if (run->decisions.count > count && pass->clean_up && !run->broken) {
     LoopxRunPasses(context->function,
                    arena_format(context->arena, "%s," LOOP_FORMS, pass->clean_up));
+    run->admissions = (Map){0};
+  }
 }
 
 static bool has_work(Context *context, const Pass *const *passes, unsigned count) {
@@ -158,11 +178,11 @@ bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
   begin_run(&run, session, request, function);
   bool changed = false;
   if (has_work(context, passes, count) && may_change_function(context)) {
-    run.least_work = context->weigh_cost ? NEGLIGIBLE_SHARE * function_work(function) : 0;
     context->function = LoopxCopyFunction(function);
     LoopxDeleteUnreachableBlocks(context->function);
     LoopxRunPasses(context->function, LOOP_FORMS);
     watch_headers(&run, NULL, OUTER_FIRST, &run.untouched);
+    run.least_work = context->weigh_cost ? NEGLIGIBLE_SHARE * function_work(context, INFINITY) : 0;
     for (unsigned i = 0; i < count && !run.broken; i++) {
       if (pass_is_disabled(context->options, passes[i]))
         continue;

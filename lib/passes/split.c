@@ -68,8 +68,7 @@ static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch,
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "it sums a window, which gains more from vectorising the loop round it");
   /* The call is off the stretch's path, and likely to cost more than the stretch saves. */
-  if (has_call(context, loop) &&
-      (!gain->has_iterator || loop_size(context, loop) > MAX_SIZE_WITH_CALL))
+  if (has_call(context, loop) && !gain->has_iterator)
     return mismatch(context, loop, "it has a call");
   if (gain->blocker)
     return decline(context, loop, REASON_NO_MATCH, NULL,
@@ -92,12 +91,14 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
   int64_t mark;
   if (!may_have_seam(context, loop) || LoopxGetLoopOption(loop, STRETCHED_MARK, &mark) ||
       (context->weigh_cost &&
-       (size > MAX_PAYING_SIZE ||
+       (size > (has_call(context, loop) ? MAX_SIZE_WITH_CALL : MAX_PAYING_SIZE) ||
         LoopxGetMaxBackedgeCount(context->function, loop) < LEAST_TRIPS - 1)))
     return false;
   if (size > MAX_SIZE)
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "it is past the limit of %d instructions for splitting", MAX_SIZE);
+  if (context->weigh_cost && is_minor(context, loop))
+    return decline(context, loop, REASON_NO_MATCH, NULL, "little of its function's time is in it");
 
   Stretches found = find_stretches(context, loop);
   StretchPlan plan = {.least_trips = context->weigh_cost ? LEAST_TRIPS : 0,
@@ -126,8 +127,6 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
   unsigned count = plan.found.stretches.count;
   if (!count)
     return mismatch(context, loop, "it has no iterator, wrap or test of its counter to split at");
-  if (context->weigh_cost && is_minor(context, loop))
-    return decline(context, loop, REASON_NO_GAIN, NULL, "little of its function's time is in it");
   plan.found.is_complete = found.is_complete && count == found.stretches.count;
   if (!pragmas_allow(context, loop, changes) ||
       !decide(context, loop, size * (count + 1) + copied, "split %s, into %u counted loop%s", seam,

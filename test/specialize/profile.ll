@@ -1,4 +1,4 @@
-; for (x = 0; x < n; x++) for (c = 0; c < count; c++) use(c);
+; for (x = 0; x < n; x++) for (c = 0; c < count; c++) last = c;
 ; Nothing in the code says that `count` is small, so only the profile decides.
 ; RUN: sed 's/TRIPS/5000/' %s | %opt -disable-output -passes=loopx -pass-remarks=loopx-specialize \
 ; RUN:   2>&1 | FileCheck %s --check-prefix=SHORT
@@ -6,7 +6,7 @@
 ; RUN:   2>&1 | count 0
 ; SHORT: specialised for an inner count of 6, going by the profile
 
-declare void @use(i64)
+@last = global i64 0
 
 define void @nest(i64 %n, i64 %count) !prof !0 {
 entry:
@@ -16,7 +16,7 @@ outer:
   br label %inner
 inner:
   %c = phi i64 [ 0, %outer ], [ %c.next, %inner ]
-  call void @use(i64 %c)
+  store i64 %c, ptr @last
   %c.next = add i64 %c, 1
   %more = icmp ne i64 %c.next, %count
   br i1 %more, label %inner, label %latch, !prof !1

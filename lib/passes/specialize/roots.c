@@ -1,4 +1,5 @@
 /* The run-time integers that a nest's inner counts, strides and distances hang on. */
+#include "analysis/traits.h"
 #include "passes/specialize/specialize.h"
 
 enum { MAX_EXPRESSION_NODES = 40, MAX_ROOTS = 4, MAX_DISTANCE_ACCESSES = 12 };
@@ -144,12 +145,15 @@ static void add_access_roots(Context *context, LoopxLoopRef nest, LoopxLoopRef l
 
 RootList find_roots(Context *context, LoopxLoopRef nest) {
   RootList roots = {0};
-  LoopList loops = loops_of_nest(context, nest);
+  LoopList all = loops_of_nest(context, nest), loops = {0};
+  /* A call costs more than a known count or stride saves. */
+  FOR_EACH (loop, all)
+    if (is_innermost(context, loop) && !(context->weigh_cost && has_call(context, loop)))
+      LIST_PUSH(context->arena, loops, loop);
   FOR_EACH (loop, loops)
-    if (loop != nest && is_innermost(context, loop))
+    if (loop != nest)
       add_root(context, nest, &roots, (Root){count_root(context, loop), USE_COUNT, loop});
   FOR_EACH (loop, loops)
-    if (is_innermost(context, loop))
-      add_access_roots(context, nest, loop, &roots);
+    add_access_roots(context, nest, loop, &roots);
   return roots;
 }

@@ -199,8 +199,7 @@ static bool may_be_long(Context *context, LoopxLoopRef loop, unsigned least_trip
   if (trips >= 0)
     return trips / least_trips >=
            LoopxGetBlockCount(context->function, LoopxGetLoopPreheader(loop));
-  return !LoopxGetParentLoop(loop) &&
-         loop_work(context, loop) > 0.85 * function_work(context->original);
+  return !LoopxGetParentLoop(loop) && has_share(context, loop, 0.85);
 }
 
 static bool waits_for_links(Context *context, LoopxLoopRef loop) {
