@@ -66,10 +66,13 @@ static bool starts_in_step(const CarriedLoop *body, const Node *statement) {
   return false;
 }
 
-static Node *find_handing_on(const CarriedLoop *body, bool counter) {
+typedef enum { WANT_IN_STEP, WANT_COUNTER, WANT_ANY } Wanted;
+
+static Node *find_handing_on(const CarriedLoop *body, Wanted wanted) {
   FOR_EACH (statement, body->loop->body)
     if (hands_on(body, statement) &&
-        (counter ? statement->value->kind == EXPR_POLY : starts_in_step(body, statement)))
+        (wanted == WANT_IN_STEP ? starts_in_step(body, statement)
+                                : wanted == WANT_ANY || statement->value->kind == EXPR_POLY))
       return statement;
   return NULL;
 }
@@ -77,7 +80,7 @@ static Node *find_handing_on(const CarriedLoop *body, bool counter) {
 void reload_previous(Nest *nest, Node *loop) {
   CarriedLoop body;
   for (Node *statement;
-       read_range(nest, loop, &body) && (statement = find_handing_on(&body, false));) {
+       read_range(nest, loop, &body) && (statement = find_handing_on(&body, WANT_IN_STEP));) {
     recompute(&body, statement);
     simplify_temporaries(nest);
   }
@@ -121,13 +124,15 @@ static Expr *follow_model(const Rewriter *rewriter, Expr *expr) {
 
 bool peel_wrap_around(Nest *nest, Node *loop) {
   CarriedLoop body;
-  if (loop->parent != nest->root || !read_range(nest, loop, &body) || !find_handing_on(&body, true))
+  if (loop->parent != nest->root || !read_range(nest, loop, &body) ||
+      !find_handing_on(&body, WANT_COUNTER))
     return false;
   Trial trial = begin_trial(nest, loop);
   loop = trial.loop;
   Lagging lagging = {.body = &body};
-  for (Node *statement; lagging.lag < MAX_PEELS && read_range(nest, loop, &body) &&
-                        (statement = find_handing_on(&body, true));) {
+  for (Node *statement;
+       lagging.lag < MAX_PEELS && read_range(nest, loop, &body) &&
+       (statement = find_handing_on(&body, lagging.found ? WANT_ANY : WANT_COUNTER));) {
     Poly later = POLY(subtract, nest, POLY(iterator, nest, loop->iterator), body.first);
     Node *first = split_range(nest, loop, POLY(plus, nest, later, -1));
     first->trips = first->most_trips = 1;
