@@ -13,11 +13,15 @@ bool is_intrinsic(LLVMValueRef value, const char *name) {
   return intrinsic && intrinsic == intrinsic_named(name);
 }
 
+bool is_lifetime_marker(LLVMValueRef instruction) {
+  return is_intrinsic(instruction, "llvm.lifetime.start") ||
+         is_intrinsic(instruction, "llvm.lifetime.end");
+}
+
 bool is_annotation(LLVMValueRef instruction) {
   return intrinsic_of(instruction) &&
          (LLVMIsADbgInfoIntrinsic(instruction) || is_intrinsic(instruction, "llvm.assume") ||
-          is_intrinsic(instruction, "llvm.lifetime.start") ||
-          is_intrinsic(instruction, "llvm.lifetime.end") ||
+          is_lifetime_marker(instruction) ||
           is_intrinsic(instruction, "llvm.experimental.noalias.scope.decl"));
 }
 

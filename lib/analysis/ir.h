@@ -28,6 +28,7 @@ bool is_intrinsic(LLVMValueRef value, const char *name);
 
 /* An assumption, lifetime marker, scope declaration or debug call: a copy may leave it out. */
 bool is_annotation(LLVMValueRef instruction);
+bool is_lifetime_marker(LLVMValueRef instruction);
 
 /* 0 for anything but an integer type. */
 unsigned integer_bits(LLVMTypeRef type);

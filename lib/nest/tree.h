@@ -174,6 +174,7 @@ typedef struct {
   BlockList blocks;         /* All of the original code, up to the last loop's exit. */
   LLVMBasicBlockRef exit;
   LIST(LiveOut) live_outs;
+  ValueList declared; /* Variables of the loops' own, which the guard makes last throughout. */
 
   /* All that the guard checks. The polynomials have no iterators. */
   PolyList worthwhile;  /* Each `>= 0`: the trips are long enough to pay. */

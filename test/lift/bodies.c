@@ -141,7 +141,7 @@ int main(void) {
   FAST(convolve(2, 3, 4, 12, 14, 3, 1, c, a, b));
   FAST(convolve(2, 3, 4, 12, 14, 3, 2, c, a, b));
   FAST(zero_padded(3, 4, 14, 3, 1, 1, c, a, b));
-  EITHER(local_array(N, N, c, a));
+  FAST(local_array(N, N, c, a));
   FAST(asserted(N, N, &(Matrix){N, N, a}, &(Matrix){1, N, c}));
   FAST(optional_bias(N, N, c, a, b));
   FAST(optional_bias(N, N, c, a, NULL));

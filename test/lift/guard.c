@@ -112,7 +112,7 @@ KERNEL void stale_bound(int n, int *count, int *other, int *y, const int *a) {
       y[j] += a[i * n + j];
 }
 
-KERNEL void stale_window(int n, float *y, float *a) {
+KERNEL void stale_window(int n, double *y, float *a) {
   for (int i = 0; i < n; i++) {
     float left = a[i * n];
     a[i * n] = 2;
@@ -251,7 +251,7 @@ int main(void) {
   FAST(far_end(N, 0, 9, 9, y, a));
   SLOW(far_end(N, -20, INT32_MAX, INT32_MAX, y, a));
   SLOW(falling(N, -N, a + N, a + N * (N - 1)));
-  EITHER(stale_window(N, y, a));
+  EITHER(stale_window(N, doubles(N), a));
   EITHER(overwritten_window(N, a));
 
   int count = 3, other;

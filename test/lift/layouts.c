@@ -199,7 +199,7 @@ int main(void) {
   FAST(ghost_cells(N - 2, c));
   FAST(channels(N, N, 3, 128, bytes(128 * N), bytes(128 * N)));
   FAST(known_apart(N, (void *)c, (void *)a));
-  FAST_IF_OPTIMISED(attract(N, (Body *)c, (Body *)a));
+  FAST(attract(N, (Body *)c, (Body *)a));
   FAST(turn(20, (Body *)c, (Body *)a));
   FAST(complex_sum(20, (void *)doubles(40), (void *)doubles(800), doubles(20)));
   height = width = N, source = ints(N * N), target = ints(N);

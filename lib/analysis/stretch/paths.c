@@ -67,8 +67,7 @@ static void walk_block(Walk *walk, LLVMBasicBlockRef block) {
     bool measures = measured_character(walk->context, instruction);
     bool writes = !measures && LoopxMayWriteMemory(instruction),
          continues = measures || LoopxAlwaysContinues(instruction);
-    if (is_intrinsic(instruction, "llvm.lifetime.start") ||
-        is_intrinsic(instruction, "llvm.lifetime.end"))
+    if (is_lifetime_marker(instruction))
       note_writer(walk, instruction);
     if (is_annotation(instruction) || LLVMIsABranchInst(instruction) ||
         LLVMIsASwitchInst(instruction))

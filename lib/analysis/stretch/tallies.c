@@ -131,8 +131,7 @@ void find_tallies(Walk *walk) {
   ValueList accesses = {0};
   FOR_EACH (block, walk->stretch->path)
     FOR_EACH_INSTRUCTION (instruction, block) {
-      bool is_marker = is_intrinsic(instruction, "llvm.lifetime.start") ||
-                       is_intrinsic(instruction, "llvm.lifetime.end");
+      bool is_marker = is_lifetime_marker(instruction);
       if ((is_marker || !is_annotation(instruction)) &&
           (LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
         LIST_PUSH(walk->context->arena, accesses, instruction);

@@ -10,7 +10,12 @@
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
-enum { MAX_OPAQUE_SPAN = 1 << 20, MAX_FIELDS_COPIED = 8, MAX_SHARED_DEPTH = 24 };
+enum {
+  MAX_OPAQUE_SPAN = 1 << 20,
+  MAX_FIELDS_COPIED = 8,
+  MAX_SHARED_DEPTH = 24,
+  MAX_LOCAL_BYTES = 4096
+};
 
 bool refuse(Lifter *lifter, const char *advice, const char *why) {
   return !lifter->retry && decline(lifter->context, lifter->nest->loops.items[0],
@@ -267,7 +272,9 @@ static bool refuse_call(Lifter *lifter, LLVMValueRef call) {
   const char *why = arena_format(lifter->arena, "it calls %s, which may have side effects",
                                  demangled ? demangled : name);
   free(demangled);
-  return refuse(lifter, "let the function be inlined, or declare it const", why);
+  bool is_library = LoopxGetLibraryCallName(lifter->context->function, call, &length) != NULL;
+  return refuse(lifter, is_library ? NULL : "let the function be inlined, or declare it const",
+                why);
 }
 
 /* Each statement computes its whole expression, so a long chain that several share is cut. */
@@ -317,9 +324,14 @@ static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef inst
 }
 
 bool lift_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
-  if (is_intrinsic(instruction, "llvm.lifetime.start") ||
-      is_intrinsic(instruction, "llvm.lifetime.end"))
-    return refuse(lifter, "declare it outside the loop", "it declares a local array");
+  if (is_lifetime_marker(instruction)) {
+    /* It will no longer share its stack with others. */
+    LLVMValueRef variable = LLVMGetOperand(instruction, LLVMGetNumArgOperands(instruction) - 1);
+    LIST_PUSH(lifter->arena, lifter->nest->declared, variable);
+    return (LLVMIsAAllocaInst(variable) &&
+            size_of(lifter->nest, LLVMGetAllocatedType(variable)) <= MAX_LOCAL_BYTES) ||
+           refuse(lifter, "declare it outside the loop", "it declares a large local array");
+  }
   if (is_annotation(instruction))
     return true;
   if (lifter->statements > MAX_NEST_STATEMENTS)

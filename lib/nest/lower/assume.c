@@ -195,7 +195,18 @@ static void require_rows_apart(Lowering *lowering, Guard *guard, const ByteRange
   }
 }
 
+static void erase_lifetime(LLVMValueRef variable) {
+  for (LLVMUseRef use = LLVMGetFirstUse(variable); use;) {
+    LLVMValueRef user = LLVMGetUser(use);
+    use = LLVMGetNextUse(use);
+    if (is_lifetime_marker(user))
+      LLVMInstructionEraseFromParent(user);
+  }
+}
+
 GuardValues *require_assumptions(Nest *nest, Guard *guard) {
+  FOR_EACH (variable, nest->declared)
+    erase_lifetime(variable);
   Lowering lowering = {.nest = nest,
                        .context = nest->context,
                        .builder = nest->context->builder,
