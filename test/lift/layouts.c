@@ -167,6 +167,19 @@ KERNEL void complex_sum(int n, double complex *y, const double complex *a, const
   }
 }
 
+KERNEL void through(int n, int k, float *d) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      if (d[i * n + k] + d[k * n + j] < d[i * n + j])
+        d[i * n + j] = d[i * n + k] + d[k * n + j];
+}
+
+KERNEL void two_halves(int n, int from, int to, float *d) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      d[(to * n + i) * n + j] = d[(from * n + i) * n + j] / 2;
+}
+
 int height, width, *source, *target;
 
 KERNEL void in_globals(void) {
@@ -202,6 +215,8 @@ int main(void) {
   FAST(attract(N, (Body *)c, (Body *)a));
   FAST(turn(20, (Body *)c, (Body *)a));
   FAST(complex_sum(20, (void *)doubles(40), (void *)doubles(800), doubles(20)));
+  FAST(through(N, 7, c));
+  FAST(two_halves(20, 0, 1, c));
   height = width = N, source = ints(N * N), target = ints(N);
   FAST(in_globals());
   FAST(in_place(N, N, c, c, b));

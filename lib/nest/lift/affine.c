@@ -229,7 +229,7 @@ static bool masked(Lifter *lifter, LLVMValueRef value, int64_t mask, Poly *resul
 /* LLVM writes `7 - i` as `i ^ 7` where it knows that i is at most 7. */
 static bool is_subtraction(Lifter *lifter, LLVMValueRef value, int64_t mask) {
   int64_t least, greatest;
-  if (mask == -1 || mask <= 0 || ((uint64_t)mask & ((uint64_t)mask + 1)))
+  if (mask <= 0 || ((uint64_t)mask & ((uint64_t)mask + 1)))
     return mask == -1;
   LoopxGetSignedRange(lifter->context->function, value, &least, &greatest);
   return least >= 0 && greatest <= mask;

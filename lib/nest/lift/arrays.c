@@ -44,6 +44,32 @@ static Poly unexplained_offset(Nest *nest, const Expr *access, const bool *expla
   return key;
 }
 
+/* Whether it moves along only some of the other's loops, as a row or column of it would. */
+static bool is_slice_of(Nest *nest, const Expr *slice, const Expr *whole) {
+  bool shares = false, lacks = false;
+  for (Iterator iterator = 1; iterator <= MAX_NEST_DEPTH; iterator++) {
+    Poly own = POLY(coefficient, nest, offset_of(slice), iterator);
+    Poly other = POLY(coefficient, nest, offset_of(whole), iterator);
+    if (own.count && !poly_equal(own, other))
+      return false;
+    shares |= own.count != 0;
+    lacks |= own.count < other.count;
+  }
+  return shares && lacks;
+}
+
+/* A slice would always fail an overlap check against the whole, so it takes the same key. */
+static Poly find_key(Nest *nest, ReferenceList references, const Expr *access,
+                     const bool *explained) {
+  Poly key = unexplained_offset(nest, access, explained);
+  if (key.count)
+    FOR_EACH (whole, references)
+      if (whole.writes && whole.access->array == access->array &&
+          is_slice_of(nest, access, whole.access))
+        return unexplained_offset(nest, whole.access, explained);
+  return key;
+}
+
 static void explain(Poly poly, bool only_strides, bool *explained) {
   FOR_EACH (term, poly)
     for (Monomial rest = only_strides && !term.iterator ? 0 : term.monomial; rest; rest >>= 8)
@@ -61,11 +87,14 @@ static bool sort_references(Sorter *sorter) {
   FOR_EACH (reference, references)
     if (reference.access->array->kind == ARRAY_FLAT)
       explain(offset_of(reference.access), true, explained);
+  PolyList keys = {0};
+  FOR_EACH (reference, references)
+    LIST_PUSH(nest->arena, keys, find_key(nest, references, reference.access, explained));
   FOR_EACH (reference, references) {
     const Array *origin = reference.access->array;
     if (origin->kind == ARRAY_TEMPORARY)
       continue;
-    Poly key = unexplained_offset(nest, reference.access, explained);
+    Poly key = keys.items[reference_index];
     Array *array = NULL;
     FOR_EACH (known, nest->arrays)
       if (sorter->origins[known->number] == origin && poly_equal(sorter->keys[known->number], key))
