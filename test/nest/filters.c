@@ -50,3 +50,15 @@ NEST(window_with_padding) {
       c[y * n + x] = sum;
     }
 }
+
+// LLVM vectorises an integer sum itself, which is the better only if the sum is long.
+NEST(short_integer_filter) {
+  short *in = (short *)a, *taps = (short *)b, *out = (short *)c;
+  // CHECK: :[[@LINE+1]]:3: {{.*}}vectorised the loop at line [[@LINE+1]]
+  for (int i = 0; i < n; i++) {
+    unsigned sum = 0;
+    for (int k = 0; k < m; k++)
+      sum += taps[k] * in[i + k];
+    out[i] = sum >> 18;
+  }
+}

@@ -18,6 +18,8 @@ enum { MAX_PLANS = 40, MAX_TRIALS = 12, LEAST_MAP_TRIPS = 100, MAX_MAP_OPERATION
 /* The core overlaps shorter chains of dependent operations by itself. */
 enum { LEAST_CHAIN_TRIPS = 80 };
 
+enum { MOST_SHORT_TRIPS = 31 };
+
 /* The model is rough, so a small predicted gain is not trusted. */
 #define LEAST_GAIN 1.25
 #define LEAST_GAIN_OVER_VECTORS 1.6
@@ -85,6 +87,9 @@ static PolyList least_trips(Nest *nest, const Plan *plan, double saved) {
   if (is_loop(plan->innermost->parent) &&
       (saved < 3 * plan->cycles || (plan->inner != plan->innermost && !plan->pack)))
     least *= 2;
+  FOR_EACH (pair, nest->disjoint)
+    if (pair.a->kind == ARRAY_ROWS && pair.b->kind == ARRAY_ROWS && plan->inner == plan->vector)
+      least = MAX(least, 3 * LEAST_TRIPS);
   if (!is_loop(plan->innermost->parent) && nest->disjoint.count > 1)
     least =
         MAX(least, MIN(ceil(guard_cycles(nest) * expected_trips(nest, loop) / saved), 8 * least));
@@ -275,10 +280,9 @@ static bool explain_refusal(const Planner *planner) {
                  "iterations depend on earlier ones in a way that forbids a faster order");
 }
 
-static bool plan_nest(Nest *nest) {
-  Planner planner = {.nest = nest};
-  guess_sizes(nest);
-  share_exprs(nest);
+/* Returns a description of the new tree, or null if it does not pay. */
+static const char *plan_tree(Planner *planner) {
+  Nest *nest = planner->nest;
   double original = original_cycles(nest);
   bool rerolled = reroll_loops(nest);
   bool swept = tile_time_steps(nest);
@@ -288,27 +292,64 @@ static bool plan_nest(Nest *nest) {
     prepared = arena_format(nest->arena, "tiled across time steps%s%s", prepared ? ", " : "",
                             prepared ? prepared : "");
   bool is_map = is_simple_map(nest);
-  planner.is_committed = swept;
+  planner->is_committed = swept;
   if (!is_map && !swept)
-    plan_loops(&planner);
+    plan_loops(planner);
+  if (planner->leaves_to_inner_nests)
+    return NULL;
+  if (planner->description || prepared || is_map || rerolled) {
+    take_over_from_llvm(nest);
+    planner->is_committed = true;
+    plan_loops(planner);
+  }
+  const char *description =
+      planner->description && prepared
+          ? arena_format(nest->arena, "%s, %s", prepared, planner->description)
+      : prepared ? prepared
+                 : planner->description;
+  if (description &&
+      (!nest->context->weigh_cost || swept || is_map ||
+       (tree_cycles(nest, nest->root) + guard_cycles(nest)) * LEAST_GAIN < original * 1.05))
+    return description;
+  return NULL;
+}
+
+/* LLVM vectorises an inner integer sum well only if it is long. Has the guard require a short one.
+ */
+static bool assume_short_sum(Nest *nest) {
+  Node *inner = deepest_loop(nest, nest->root);
+  if (!is_loop(inner->parent) || !has_recurrence(profile_loop(nest, inner)) ||
+      !is_left_to_llvm(nest, inner))
+    return false;
+  Poly trips = most_trips(nest, inner), outer_trips = most_trips(nest, inner->parent);
+  Monomial count = poly_leading(trips).monomial;
+  if (monomial_degree(count) != 1 || nest->is_margin[count] ||
+      poly_uses_symbol(outer_trips, (Symbol)count))
+    return false;
+  nest->is_margin[count] = true;
+  LIST_PUSH(nest->arena, nest->worthwhile,
+            POLY(plus, nest, POLY(scale, nest, trips, -1), MOST_SHORT_TRIPS));
+  return true;
+}
+
+static bool plan_nest(Nest *nest) {
+  guess_sizes(nest);
+  share_exprs(nest);
+  Node *lifted = copy_tree(nest, nest->root);
+  PolyList worthwhile = LIST_COPY(nest->arena, nest->worthwhile);
+  Planner planner = {.nest = nest};
+  const char *description = plan_tree(&planner);
   if (planner.leaves_to_inner_nests) {
     decision_covers(nest->context, nest->loops.items[0]);
     return false;
   }
-  if (planner.description || prepared || is_map || rerolled) {
-    take_over_from_llvm(nest);
-    planner.is_committed = true;
-    plan_loops(&planner);
+  if (!description) {
+    nest->root = lifted;
+    nest->worthwhile = worthwhile;
+    nest->unseen_cycles = 0;
+    description = assume_short_sum(nest) ? plan_tree(&(Planner){.nest = nest}) : NULL;
   }
-  const char *description = planner.description && prepared
-                                ? arena_format(nest->arena, "%s, %s", prepared, planner.description)
-                            : prepared ? prepared
-                                       : planner.description;
-  if (description &&
-      (!nest->context->weigh_cost || swept || is_map ||
-       (tree_cycles(nest, nest->root) + guard_cycles(nest)) * LEAST_GAIN < original * 1.05))
-    return commit_nest(nest, description);
-  return explain_refusal(&planner);
+  return description ? commit_nest(nest, description) : explain_refusal(&planner);
 }
 
 bool optimize_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) {
