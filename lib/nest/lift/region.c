@@ -153,6 +153,16 @@ static bool leads_to_loop(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasi
   return false;
 }
 
+/* `if (beta != 1)` or `if (bias)` round one of several loops is no test of a trip count, and may
+   well be false. */
+static bool is_option(const Lifter *lifter, LLVMValueRef branch) {
+  LLVMValueRef test = LLVMGetCondition(branch);
+  LoopxLoopRef loop = loop_in_region(lifter, LLVMGetInstructionParent(branch));
+  return (opcode_of(test) == LLVMFCmp ||
+          (opcode_of(test) == LLVMICmp && LLVMIsAConstantPointerNull(LLVMGetOperand(test, 1)))) &&
+         LoopxCountSubLoops(lifter->context->function, loop) > 1;
+}
+
 /* The side of an invariant branch that is worth optimising, if only one is. */
 static LLVMBasicBlockRef likely_successor(Lifter *lifter, LLVMBasicBlockRef block) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
@@ -165,7 +175,7 @@ static LLVMBasicBlockRef likely_successor(Lifter *lifter, LLVMBasicBlockRef bloc
     wanted[i] = loop_in_region(lifter, block) ? !ends_program(successor)
                                               : map_get(&lifter->in_region, successor) != NULL;
   }
-  if (wanted[0] && wanted[1] && loop_in_region(lifter, block))
+  if (wanted[0] && wanted[1] && loop_in_region(lifter, block) && !is_option(lifter, branch))
     for (unsigned i = 0; i < 2; i++)
       wanted[i] = leads_to_loop(lifter, block, LLVMGetSuccessor(branch, i));
   return wanted[0] == wanted[1] ? NULL : LLVMGetSuccessor(branch, wanted[1]);
