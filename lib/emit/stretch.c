@@ -8,7 +8,7 @@
 #include "loopx/glue/edit.h"
 
 /* The score is in trips saved. A stretch earns its length less what it costs to set up. */
-enum { STRETCH_COST = 10, SINGLE_TRIP_COST = 1 };
+enum { STRETCH_COST = 8, SINGLE_TRIP_COST = 1 };
 
 typedef struct {
   Context *context;

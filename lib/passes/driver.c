@@ -1,5 +1,6 @@
 /* Runs passes on a function. They work on a copy, which replaces the body only if something was
    transformed: so declining leaves no trace, not even the loop forms that the passes need. */
+#include "analysis/capacity.h"
 #include "analysis/cold.h"
 #include "analysis/function.h"
 #include "analysis/ir.h"
@@ -14,6 +15,8 @@
 
 /* Of its function's estimated work. A loop one level less deep than the busiest has a thirtieth. */
 static const double NEGLIGIBLE_SHARE = 0.005;
+
+enum { SMALL_CAPACITY = 16 };
 
 #define LOOP_FORMS "loop-simplify,lcssa"
 
@@ -88,12 +91,16 @@ static void watch_headers(Run *run, LoopxLoopRef parent, LoopOrder order, WatchL
 }
 
 static bool matters(Run *run, LoopxLoopRef loop) {
-  if (!run->least_work || loop_work(&run->context, loop) >= run->least_work)
-    return true;
   Context pipeline = run->context;
   pipeline.pass = "loopx";
-  return decline(&pipeline, loop, REASON_NO_GAIN, "if it is hot, give it a function of its own",
-                 "next to none of its function's time seems to be in it");
+  if (!pipeline.weigh_cost)
+    return true;
+  if (loop_work(&pipeline, loop) < run->least_work)
+    return decline(&pipeline, loop, REASON_NO_GAIN, "if it is hot, give it a function of its own",
+                   "next to none of its function's time seems to be in it");
+  return guess_capacity(&pipeline, loop) > SMALL_CAPACITY ||
+         decline(&pipeline, loop, REASON_NO_GAIN, NULL,
+                 "it runs over a short array in a structure");
 }
 
 static bool admits(Run *run, LoopxLoopRef loop) {

@@ -91,3 +91,27 @@ void length_beside_calls(const struct node *p) {
     count++;
   use(count), use(0);
 }
+
+struct few {
+  int items[8], count;
+};
+
+int among_few(const struct few *set, int key) {
+  int i = 0;
+  // CHECK: :[[@LINE+1]]:{{.*}} a short array in a structure
+  while (i < set->count && set->items[i] != key)
+    i++;
+  return i;
+}
+
+struct many {
+  int items[800], count;
+};
+
+int among_many(const struct many *set, int key) {
+  int i = 0;
+  // CHECK: :[[@LINE+1]]:{{.*}} searches {{.*}}[-Rpass=loopx-search]
+  while (i < set->count && set->items[i] != key)
+    i++;
+  return i;
+}

@@ -141,8 +141,12 @@ void version_nest(Version version, LoopxLoopRef nest, const Evidence *evidence, 
     FOR_EACH (input, inputs)
       derive(context, map, input, 0);
     guard_copy_loop(&guard, map);
-    FOR_EACH (latch, latches)
+    FOR_EACH (latch, latches) {
       LoopxAddLoopOption(LoopxGetMappedValue(map, latch.branch), SPECIALIZED_MARK, latch.marks[i]);
+      /* Most guessed copies never run, so they are not worth copying again. */
+      if (evidence->is_guess && context->weigh_cost)
+        mark_done(LoopxGetMappedValue(map, latch.branch));
+    }
     LoopxDisposeValueMap(map);
   }
   FOR_EACH (latch, latches)
