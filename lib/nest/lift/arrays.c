@@ -47,7 +47,7 @@ static Poly unexplained_offset(Nest *nest, const Expr *access, const bool *expla
 /* Whether it moves along only some of the other's loops, as a row or column of it would. */
 static bool is_slice_of(Nest *nest, const Expr *slice, const Expr *whole) {
   bool shares = false, lacks = false;
-  for (Iterator iterator = 1; iterator <= MAX_NEST_DEPTH; iterator++) {
+  for (Iterator iterator = MAX_NEST_DEPTH; iterator > 0; iterator--) {
     Poly own = POLY(coefficient, nest, offset_of(slice), iterator);
     Poly other = POLY(coefficient, nest, offset_of(whole), iterator);
     if (own.count && !poly_equal(own, other))

@@ -36,9 +36,12 @@ CaseList find_cases(Lifter *lifter, const Node *where, Evaluator evaluator, cons
       cases.count = 0;
       break;
     }
-    for (unsigned i = first_need; i < lifter->needs.count; i++)
-      lifter->needs.items[i].when = choices.node.constraints;
-    LIST_PUSH(lifter->arena, cases, (Case){choices.node.constraints, value});
+    Case found = {.constraints = choices.node.constraints, .value = value};
+    for (unsigned i = first_need; i < lifter->needs.count; i++) {
+      LIST_PUSH(lifter->arena, found.needs, lifter->needs.items[i]);
+      lifter->needs.items[i].when = found.constraints;
+    }
+    LIST_PUSH(lifter->arena, cases, found);
   }
   lifter->choices = outer;
   return cases;

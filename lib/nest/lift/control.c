@@ -171,15 +171,35 @@ static bool lift_switch(Body *body, const Place *place, LLVMValueRef branch, Pat
   return supported || refuse(lifter, NULL, "it has a large switch");
 }
 
+typedef struct {
+  LLVMValueRef condition;
+  bool truth;
+} Check;
+
+static bool evaluate_check(Lifter *lifter, const void *subject, Affine *unused) {
+  (void)unused;
+  const Check *check = subject;
+  Reading reading = {.where = &lifter->choices->node, .must_hold = true};
+  bool linear = evaluate_condition(lifter, check->condition, check->truth, &reading);
+  FOR_EACH (constraint, reading.constraints)
+    need(lifter, constraint);
+  return linear;
+}
+
 /* A failed assertion or bounds check: the guard makes sure that there is none. */
 static bool assume_no_failure(Lifter *lifter, const Place *place, LLVMValueRef condition,
                               bool truth) {
-  Reading reading = {.where = &place->node, .must_hold = true};
   begin_evaluation(lifter);
-  bool linear = evaluate_condition(lifter, condition, truth, &reading);
-  FOR_EACH (constraint, reading.constraints)
-    need(lifter, constraint);
-  if (!linear || !commit_needs(lifter, lifter->needs, &place->node))
+  CaseList cases = find_cases(lifter, &place->node, evaluate_check, &(Check){condition, truth});
+  bool passes = cases.count && commit_needs(lifter, lifter->needs, &place->node);
+  /* LLVM's form of a check can have a case that always fails, so assume that another applies. */
+  for (unsigned i = 0; !passes && i < cases.count; i++) {
+    lifter->needs = cases.items[i].needs;
+    FOR_EACH (constraint, cases.items[i].constraints)
+      need(lifter, constraint);
+    passes = commit_needs(lifter, lifter->needs, &place->node);
+  }
+  if (!passes)
     return refuse(lifter, "check before the loop, or build with NDEBUG",
                   "it has a check that depends on the data, and throws or ends the program");
   lifter->assumed_for_checks = lifter->nest->assumptions.count;

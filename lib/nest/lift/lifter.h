@@ -136,6 +136,7 @@ bool commit_needs(Lifter *lifter, NeedList needs, const Node *where);
 typedef struct {
   PolyList constraints;
   Affine value;
+  NeedList needs; /* Were it the only one. */
 } Case;
 
 typedef LIST(Case) CaseList;
