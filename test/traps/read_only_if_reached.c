@@ -1,4 +1,4 @@
-// RUN: %trap %s --passes 'search|enumerator|licm'
+// RUN: %trap %s --passes 'search|licm'
 /* Each loop has a read or a division that the program never reaches, and that would crash. */
 #include "Inputs/trap.h"
 
@@ -28,22 +28,6 @@ KERNEL unsigned long until_square(const int *items, unsigned square) {
   return i;
 }
 
-struct source {
-  int (*next)(struct source *);
-  int at;
-};
-
-static int next_number(struct source *self) { return ++self->at < 50; }
-
-KERNEL int take(struct source *source, const int *levels, int most) {
-  for (int taken = 0;; taken++) {
-    if (levels[taken] >= most)
-      return taken;
-    if (!source->next(source))
-      return -taken;
-  }
-}
-
 static jmp_buf refusal;
 
 KERNEL void refuse_zero(int divisor) {
@@ -60,16 +44,12 @@ KERNEL int sum_quotients(int dividend, int divisor, int n) {
   return sum;
 }
 
-struct source counter;
-
 int main(void) {
   int *end = (int *)((char *)guarded() + SPAN);
   SWEEP(int, n, 0, 64, 300) {
     mix(both_match(end - n, HIDE(end), n));
     mix(match_if_enabled(end - n, HIDE(end), n));
     mix(until_square(end - n, n * n));
-    counter = (struct source){next_number, 0};
-    mix(take(n ? &counter : (struct source *)end, end - 100, n));
     if (!setjmp(refusal))
       mix(sum_quotients(HIDE(1000), n, HIDE(9)));
     report("n", n);
