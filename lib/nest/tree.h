@@ -37,10 +37,10 @@ struct Array {
   /* Temporaries. */
   LLVMTypeRef type;
   unsigned elements;
-  bool has_lanes;  /* Its densest subscript is that of a vector loop. */
-  bool is_staged;  /* A copy of part of another array. */
+  bool has_lanes;    /* Its densest subscript is that of a vector loop. */
+  bool is_staged;    /* A copy of part of another array. */
   bool is_unaligned; /* Accessed at any element, so not worth aligning the stack for. */
-  bool free_lanes; /* A lane that a vector loop leaves out is never read. */
+  bool free_lanes;   /* A lane that a vector loop leaves out is never read. */
 
   /* The program's memory. */
   Expr *base;
@@ -69,10 +69,12 @@ typedef enum {
 typedef enum {
   LANES_REDUCE, /* The intrinsic llvm.vector.reduce.* whose number is the second operand. */
   LANES_PICK,   /* The lane that the second operand numbers. */
-  LANES_DIGITS, /* The number that has these digits, lane 0 first, in the constant base that is the second operand. The base is at most one more than a lane can hold. */
-  LANES_SHIFT,  /* The first operand's last lane, and then all but the last of the second's. */
-  LANES_PACK,   /* The lanes where the second operand holds, moved to the front. It is stored whole,
-                   to a temporary, at the element that the target's operand numbers. */
+  /* The number that has these digits, lane 0 first, in the constant base that is the second
+     operand. The base is at most one more than a lane can hold. */
+  LANES_DIGITS,
+  LANES_SHIFT, /* The first operand's last lane, and then all but the last of the second's. */
+  LANES_PACK,  /* The lanes where the second operand holds, moved to the front. It is stored whole,
+                  to a temporary, at the element that the target's operand numbers. */
   LANES_LEADING, /* Of a temporary, as many elements as the second operand says, to be stored. */
 } LaneOperation;
 

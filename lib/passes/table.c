@@ -41,8 +41,7 @@ const unsigned default_pipeline_length = COUNT_OF(default_pipeline);
 
 const Pass *find_pass(const char *name, size_t length) {
   for (unsigned i = 0; i < pass_count; i++)
-    if (strlen(all_passes[i]->name) == length &&
-        memcmp(all_passes[i]->name, name, length) == 0)
+    if (strlen(all_passes[i]->name) == length && memcmp(all_passes[i]->name, name, length) == 0)
       return all_passes[i];
   return NULL;
 }

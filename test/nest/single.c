@@ -44,8 +44,8 @@ NEST(from_both_ends) {
 // The second statement goes first, and the first takes its lanes from that store.
 NEST(one_behind) {
   // CHECK-DAG: :[[@LINE+1]]:3: {{.*}}vectorised the loop
-  for (int i = 1; i < n; i++) {
-    c[i] = b[i - 1] / 3;
+  for (int i = 2; i < n; i++) {
+    c[i] = b[i - 2] / 3;
     b[i] = c[i + 1] / a[i];
   }
 }
