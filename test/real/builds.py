@@ -4,6 +4,7 @@ plugin costs in compile time, compiler memory and code. Exits with 1 if a build 
 or a cost is past its budget."""
 
 import argparse
+import json
 import math
 import os
 import re
@@ -43,7 +44,7 @@ PROJECTS = {
     "sqlite3": Project(
         "./configure --disable-amalgamation --disable-shared",
         "make libsqlite3.la",
-        "make testfixture && ./testfixture test/veryquick.test $SQLITE_TESTS",
+        'make testfixture && ./testfixture test/veryquick.test "--match=$SQLITE_TESTS"',
     ),
     "box2d": Project(
         f"{CMAKE} -DBOX2D_BUILD_TESTBED=OFF",
@@ -51,13 +52,6 @@ PROJECTS = {
         "make -C out && out/bin/unit_test",
     ),
 }
-
-
-@dataclass
-class Cost:
-    seconds: float
-    kilobytes: int
-    code_bytes: int
 
 
 def shell(command: str, folder: Path, log: Path, **variables: str) -> None:
@@ -98,51 +92,32 @@ def fetch(name: str, work: Path) -> Path:
     return next(sources.glob("*/debian")).parent
 
 
-def write_compiler(path: Path, command: list[str], records: Path) -> str:
-    """A compiler that appends a line to `records` for each run."""
-    path.write_text(
-        f"#!/bin/sh\nexec time --quiet --append --output {shlex.quote(str(records))} "
-        f"--format '%U %S %M %C' {shlex.join(command)} \"$@\"\n"
-    )
+def write_compiler(path: Path, options: argparse.Namespace, *flags: str) -> str:
+    compiler = Path(__file__).resolve().with_name("compiler.py")
+    command = shlex.join([str(compiler), options.clang, str(options.plugin), *flags])
+    path.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
     path.chmod(0o755)
     return str(path)
 
 
-def code_size(folder: Path) -> int:
-    objects = [*folder.rglob("*.o"), *folder.rglob("*.sho")]
-    sections = subprocess.check_output(["size", "-A", *objects], text=True)
-    return sum(int(size) for size in re.findall(r"^\.text\S*\s+(\d+)", sections, re.M))
-
-
-def build(name: str, folder: Path, options: argparse.Namespace, plugin: Path | None) -> Cost:
-    project, log, records = PROJECTS[name], folder / "log", folder / "records"
-    measured, size = folder / "measured", folder / "size"
-    if plugin or not size.exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        tree = shutil.copytree(fetch(name, options.work), folder / "tree", symlinks=True)
-        flag = [f"-fpass-plugin={plugin}"] if plugin else []
-        variables = {
-            "CC": write_compiler(folder / "cc", [options.clang, *flag], records),
-            "CXX": write_compiler(
-                folder / "c++", [options.clang, "--driver-mode=g++", *flag], records
-            ),
-            "CFLAGS": options.flags,
-            "CXXFLAGS": options.flags,
-            "SQLITE_TESTS": shlex.join(options.sqlite_tests),
-        }
-        shell(project.configure, tree, log, **variables)
-        records.unlink(missing_ok=True)
-        shell(project.build, tree, log, **variables)
-        records.rename(measured)
-        size.write_text(str(code_size(tree)))
-        if plugin and options.tests:
-            shell(project.test, tree, log, **variables)
-    runs = [line.split() for line in measured.read_text().splitlines() if " -c " in line]
-    return Cost(
-        sum(float(run[0]) + float(run[1]) for run in runs),
-        max(int(run[2]) for run in runs),
-        int(size.read_text()),
-    )
+def build(name: str, options: argparse.Namespace) -> list[list[dict[str, float]]]:
+    """For each object, its costs without the plugin and with it."""
+    project, folder = PROJECTS[name], options.work / "builds" / name
+    log, costs = folder / "log", folder / "costs"
+    shutil.rmtree(folder, ignore_errors=True)
+    tree = shutil.copytree(fetch(name, options.work), folder / "tree", symlinks=True)
+    variables = {
+        "CC": write_compiler(folder / "cc", options),
+        "CXX": write_compiler(folder / "c++", options, "--driver-mode=g++"),
+        "CFLAGS": options.flags,
+        "CXXFLAGS": options.flags,
+        "SQLITE_TESTS": options.sqlite_tests,
+    }
+    shell(project.configure, tree, log, **variables)
+    shell(project.build, tree, log, LOOPX_COSTS=str(costs), **variables)
+    if options.tests:
+        shell(project.test, tree, log, **variables)
+    return [json.loads(line) for line in costs.read_text().splitlines()]
 
 
 def parse_options() -> argparse.Namespace:
@@ -153,7 +128,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--flags", default="-O3 -march=x86-64-v3 -ffp-contract=off")
     parser.add_argument("--no-tests", dest="tests", action="store_false")
-    parser.add_argument("--sqlite-tests", nargs="+", default=[], metavar="GLOB", help="only these")
+    parser.add_argument("--sqlite-tests", default="*", metavar="GLOB", help="only these files")
     options = parser.parse_args()
     for name in set(options.projects) - set(PROJECTS):
         parser.error(f"no project is called {name}")
@@ -165,20 +140,18 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
-    # The builds without the plugin are kept for the next run with the same compiler and flags.
-    setting = re.sub(r"[^\w-]+", "_", f"{Path(options.clang).name} {options.flags}")
     print("| Project | Compile time | Peak memory | Code | Its tests |\n|---|---|---|---|---|")
     times, within_budget = [], True
     for name in options.projects or PROJECTS:
-        without = build(name, options.work / setting / name, options, None)
-        loaded = build(name, options.work / "loopx" / name, options, options.plugin)
-        time = loaded.seconds / without.seconds
-        memory = loaded.kilobytes / without.kilobytes
-        code = loaded.code_bytes / without.code_bytes
+        objects = build(name, options)
+        seconds = [sum(costs[i]["seconds"] for costs in objects) for i in (0, 1)]
+        kilobytes = [max(costs[i]["kilobytes"] for costs in objects) for i in (0, 1)]
+        size = [sum(costs[i]["code"] for costs in objects) for i in (0, 1)]
+        time, memory, code = (pair[1] / pair[0] for pair in (seconds, kilobytes, size))
         print(
-            f"| {name} | {without.seconds:.1f} s, {time - 1:+.1%} "
-            f"| {without.kilobytes / 1024:.0f} MiB, {memory - 1:+.1%} "
-            f"| {without.code_bytes / 1024:.0f} KiB, {code - 1:+.1%} "
+            f"| {name} | {seconds[0]:.1f} s, {time - 1:+.1%} "
+            f"| {kilobytes[0] / 1024:.0f} MiB, {memory - 1:+.1%} "
+            f"| {size[0] / 1024:.0f} KiB, {code - 1:+.1%} "
             f"| {'pass' if options.tests else 'not run'} |",
             flush=True,
         )
