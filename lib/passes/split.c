@@ -61,7 +61,8 @@ static bool pays(Context *context, LoopxLoopRef loop, const Stretch *stretch,
     return decline(context, loop, REASON_NO_MATCH, NULL,
                    "its body is too large to gain from splitting");
   if (gain->drops_division)
-    return true;
+    return !gain->skips_rows ||
+           decline(context, loop, REASON_NO_MATCH, NULL, "its quotient changes every few trips");
   if (!gain->frees_access && !gain->has_iterator)
     return mismatch(context, loop, "splitting its range would free no access to memory");
   if (!gain->fills_array && !gain->has_iterator && has_sliding_edge(context, loop, stretch))

@@ -4,6 +4,8 @@
 #include "analysis/target.h"
 #include "emit/widen.h"
 
+#include <stdlib.h>
+
 enum { MAX_STRIDE_IN_ELEMENTS = 4, MAX_CHAIN = 6, FEW_TRIPS = 15 };
 
 static bool is_combining(LLVMValueRef instruction) {
@@ -156,6 +158,8 @@ StretchGain weigh_stretch(Context *context, LoopxLoopRef loop, const Stretch *st
                      limit.kind != LIMIT_APART &&
                      (limit.kind != LIMIT_MASKED_ROW || form_in(stretch, limit.at)->straightened);
     gain.drops_division |= limit.kind == LIMIT_DIVISOR;
+    gain.skips_rows |=
+        limit.kind == LIMIT_ROW && llabs(form_in(stretch, limit.left)->step) > FEW_TRIPS;
     if (is_soon_reached(stretch, &limit))
       gain.blocker = "it would run only a few trips";
   }

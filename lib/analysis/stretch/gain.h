@@ -8,6 +8,7 @@ typedef struct {
   unsigned size;     /* Instructions left in a trip. */
   bool has_iterator; /* Some state besides a plain counter moves steadily. */
   bool drops_division;
+  bool skips_rows;     /* A dividend moves so fast that its quotient soon changes. */
   bool frees_access;   /* An address became regular, or an access lost its condition. */
   bool fills_array;    /* It has a store that moves. */
   bool has_seam;       /* Anything is assumed besides that the loop goes on. */

@@ -66,9 +66,20 @@ static bool writes_memory(const Implementation *implementation) {
   return false;
 }
 
+/* Unlike a callback that refills a buffer now and then. */
+static bool calls_in_every_trip(Context *context, LoopxLoopRef loop) {
+  ValueList instructions = loop_instructions(context, loop);
+  FOR_EACH (call, instructions)
+    if (is_call(call) && LoopxBlockDominates(context->function, LLVMGetInstructionParent(call),
+                                             LoopxGetLoopLatch(loop)))
+      return true;
+  return false;
+}
+
 static bool inline_enumerator(Context *context, LoopxLoopRef loop) {
   Enumerator enumerator;
-  if (!find_enumerator(context, loop, &enumerator))
+  if ((context->weigh_cost && !calls_in_every_trip(context, loop)) ||
+      !find_enumerator(context, loop, &enumerator))
     return false;
   unsigned size = loop_size(context, loop), growth = 0;
   if (context->weigh_cost && size > MAX_PAYING_LOOP)
