@@ -173,8 +173,9 @@ static void tally_access(Tally *tally, const Operation *access, double elements)
     parts = lanes * (access->expr->array->kind == ARRAY_FLAT ? 1 : 1.5);
     shuffles = lanes * (access->expr->array->kind == ARRAY_OPAQUE ? 2.5 : 1.2);
   }
+  /* Jammed rows mix their branches' histories, which are then harder to predict. */
   if (vector < 0 && conditional)
-    tally->arithmetic += vectors * BRANCH_CYCLES / (access->stores ? 1 : 4);
+    tally->arithmetic += vectors * BRANCH_CYCLES / (access->stores || tally->plan->jam ? 1 : 4);
   *(access->stores ? &tally->stores : &tally->loads) += share * vectors * parts;
   tally->arithmetic += share * vectors * shuffles * SHUFFLE_CYCLES;
   tally->operations += share * vectors * (parts + shuffles);
