@@ -44,7 +44,7 @@ PROJECTS = {
     "sqlite3": Project(
         "./configure --disable-amalgamation --disable-shared",
         "make libsqlite3.la",
-        'make testfixture && ./testfixture test/veryquick.test "--match=$SQLITE_TESTS"',
+        "make testfixture && ./testfixture test/permutations.test veryquick $SQLITE_TESTS",
     ),
     "box2d": Project(
         f"{CMAKE} -DBOX2D_BUILD_TESTBED=OFF",
@@ -111,7 +111,7 @@ def build(name: str, options: argparse.Namespace) -> list[list[dict[str, float]]
         "CXX": write_compiler(folder / "c++", options, "--driver-mode=g++"),
         "CFLAGS": options.flags,
         "CXXFLAGS": options.flags,
-        "SQLITE_TESTS": options.sqlite_tests,
+        "SQLITE_TESTS": " ".join(options.sqlite_tests),
     }
     shell(project.configure, tree, log, **variables)
     shell(project.build, tree, log, LOOPX_COSTS=str(costs), **variables)
@@ -128,7 +128,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--flags", default="-O3 -march=x86-64-v3 -ffp-contract=off")
     parser.add_argument("--no-tests", dest="tests", action="store_false")
-    parser.add_argument("--sqlite-tests", default="*", metavar="GLOB", help="only these files")
+    parser.add_argument(
+        "--sqlite-tests", nargs="+", default=[], metavar="FILE", help="as select%%.test"
+    )
     options = parser.parse_args()
     for name in set(options.projects) - set(PROJECTS):
         parser.error(f"no project is called {name}")
