@@ -44,7 +44,9 @@ PROJECTS = {
     "sqlite3": Project(
         "./configure --disable-amalgamation --disable-shared",
         "make libsqlite3.la",
-        "make testfixture && ./testfixture test/permutations.test veryquick $SQLITE_TESTS",
+        # func4 converts doubles that are out of range, and fails with clang alone.
+        "make testfixture && QUICKTEST_OMIT=func4 "
+        "./testfixture test/permutations.test veryquick $SQLITE_TESTS",
     ),
     "box2d": Project(
         f"{CMAKE} -DBOX2D_BUILD_TESTBED=OFF",
