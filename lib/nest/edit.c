@@ -310,16 +310,30 @@ bool can_repeat(Nest *nest, Node *loop) {
   return independent && single_bound(nest, loop, GREATEST, &last) && !loop->predicate;
 }
 
+/* Its lower bounds are the program's. Those of a loop that resumes also say how little is left. */
+static const Node *first_of_chain(const Node *loop) {
+  const Node *first = loop;
+  for (unsigned i = child_index_of(loop); first->resumes && i-- > 0;)
+    if (loop->parent->body.items[i]->chained &&
+        loop->parent->body.items[i]->iterator == loop->iterator)
+      first = loop->parent->body.items[i];
+  return first;
+}
+
 Node *overlap_last_tile(Nest *nest, Node *loop, unsigned size) {
   Node *rest = copy_untracked(nest, loop);
   Poly last;
   single_bound(nest, loop, GREATEST, &last);
   Poly first = POLY(plus, nest, last, 1 - (int64_t)size);
   bool always = true;
-  FOR_EACH (constraint, rest->constraints) {
+  PolyList bounds = first_of_chain(loop)->constraints;
+  FOR_EACH (constraint, bounds) {
     Poly room = POLY(substitute, nest, constraint, loop->iterator, first);
-    if (poly_factor(constraint, loop->iterator) > 0 && !poly_is_constant(room) &&
-        !is_implied(nest, loop->parent, room)) {
+    if (poly_factor(constraint, loop->iterator) <= 0)
+      continue;
+    if (poly_is_constant(room) && poly_factor(room, 0) < 0)
+      return NULL;
+    if (!poly_is_constant(room) && !is_implied(nest, loop->parent, room)) {
       add_constraint(nest, loop, room);
       always = false;
     }

@@ -33,7 +33,8 @@ bool can_repeat(Nest *nest, Node *loop);
 
 /* For a left-over loop of fewer than `size` trips that can be repeated: runs the last `size`
    iterations of the whole range instead, and returns the loop over them. A copy of the loop follows
-   for the runs where that cannot be done. */
+   for the runs where that cannot be done. Null, and the tree is to be dropped, if the range is
+   always shorter. */
 Node *overlap_last_tile(Nest *nest, Node *loop, unsigned size);
 
 /* The loop keeps the iterations where the constraint holds. Returns a copy, placed before or after

@@ -152,6 +152,8 @@ static bool vectorize(Application *application) {
       carry_stored_values(nest, passed, 0);
   Node *point = plan->overlaps ? overlap_last_tile(nest, loop, plan->lanes)
                                : strip_mine(nest, loop, plan->lanes * plan->vectors, !plan->masked);
+  if (!point)
+    return false;
   sink_loop(nest, point,
             &(Sinking){.mode = LOOP_VECTOR,
                        .lanes = plan->lanes,
