@@ -447,13 +447,28 @@ bool fuse_with_next(Nest *nest, Node *loop) {
   return true;
 }
 
+unsigned padded_elements(Nest *nest, const Array *temporary, ReferenceList references) {
+  int64_t reach = 0;
+  FOR_EACH (reference, references) {
+    const Node *vector = reference.node->parent;
+    if (reference.access->array != temporary || vector->mode != LOOP_VECTOR || is_whole(vector))
+      continue;
+    for (unsigned i = 0; i < temporary->rank; i++)
+      if (reference.access->subscripts[i].count > 1 &&
+          poly_uses(reference.access->subscripts[i], vector->iterator))
+        reach = MAX(reach, poly_factor(temporary->strides[i], 0) * (vector->lanes - 1));
+  }
+  return temporary->elements + (unsigned)(reach / size_of(nest, temporary->type));
+}
+
 uint64_t stack_bytes(Nest *nest, Node *node) {
   uint64_t own = 0, inside = 0;
   ReferenceList references = {0};
   FOR_EACH (local, node->locals) {
     if (local->rank && !references.count)
       references = references_under(nest, node);
-    own += local->rank && uses_array(references, local) ? bytes_of(nest, local) : 0;
+    if (local->rank && uses_array(references, local))
+      own += (uint64_t)padded_elements(nest, local, references) * size_of(nest, local->type);
   }
   FOR_EACH (child, node->body) {
     uint64_t bytes = stack_bytes(nest, child);

@@ -54,4 +54,7 @@ PolyList project_out(Nest *nest, PolyList constraints, Iterator iterator);
 /* The most bytes of temporaries that are live at once. */
 uint64_t stack_bytes(Nest *nest, Node *node);
 
+/* A partial vector loads and stores all its lanes of a temporary, so the last one needs room. */
+unsigned padded_elements(Nest *nest, const Array *temporary, ReferenceList references);
+
 #endif

@@ -34,7 +34,7 @@ static void lower_body(Lowering *lowering, const Node *node) {
     if (local->rank)
       type = LLVMArrayType2(integer_bits(type) == 1 ? LLVMInt8TypeInContext(lowering->context->llvm)
                                                     : type,
-                            local->elements);
+                            padded_elements(lowering->nest, local, references));
     else if (node->mode == LOOP_VECTOR)
       type = LLVMVectorType(type, node->lanes);
     /* A value from an earlier iteration would otherwise be carried round the loop. */
