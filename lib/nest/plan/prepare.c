@@ -166,7 +166,9 @@ static bool split_at_mirror(Nest *nest, Node *loop) {
       Poly gap = POLY(subtract, nest, stored, load.access->subscripts[array->rank - 1]);
       int64_t factor = poly_factor(stored, loop->iterator);
       gap = POLY(scale, nest, gap, -factor);
+      /* The far side is not split again, though a wide load or a rough test may still conflict. */
       if (llabs(factor) != 1 || poly_factor(gap, loop->iterator) != -2 || !poly_is_affine(gap) ||
+          is_implied(nest, loop, POLY(complement, nest, gap)) ||
           !references_conflict(nest, store, load, &later))
         continue;
       split_range(nest, loop, gap);
