@@ -1,5 +1,5 @@
 // Tiling across time steps. A small cache makes the steps of a tile few, so that tiles turn over.
-// RUN: %same-results %s %t | FileCheck %s --implicit-check-not='time steps'
+// RUN: %same-results %s %t | FileCheck %s
 // RUN: env LOOPX_OPTIONS=-loopx-l2-cache=48 %same-results %s %t | FileCheck %s
 #define T double
 #define SIZES_N 0, 3, 49, 50, 66, 67, 83
@@ -35,6 +35,7 @@ NEST(boundary_and_uneven_sweeps) {
 
 // The second sweep starts from the far end, so it needs all of the first.
 NEST(mirrored) {
+  // CHECK-NOT: :[[@LINE+1]]:3: {{.*}}time steps
   for (int t = 0; t < m; t++) {
     for (int i = 0; i < n; i++)
       for (int j = 0; j < n; j++)

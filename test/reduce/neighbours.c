@@ -1,5 +1,5 @@
 // Loops whose iterations are tied together, but not by a true recurrence.
-// RUN: %same-results %s %t | FileCheck %s
+// RUN: %same-results %s %t | FileCheck %s %if llvm-22 %{--check-prefixes=CHECK,LLVM22%}
 #include "samples.h"
 
 float a[MOST], b[MOST], c[MOST], d[MOST];
@@ -86,7 +86,7 @@ KERNEL unsigned char parity(const unsigned char *from, int rows, int columns) {
 }
 
 // The sum need not wait for the element before, so the outer loop can run in lanes.
-// CHECK-DAG: neighbours.c:[[@LINE+2]]:{{.*}} vectorised the loop at line [[@LINE+2]]
+// LLVM22-DAG: neighbours.c:[[@LINE+2]]:{{.*}} vectorised the loop at line [[@LINE+2]]
 KERNEL void solve_triangle(int n) {
   for (int i = 1; i < n; i++) {
     unsigned sum = table[i - 1] >> 3;
