@@ -2,7 +2,7 @@
 #include "emit/widen.h"
 #include "nest/lift/lifter.h"
 
-enum { MAX_PHI_WEB = 32 };
+enum { MAX_PHI_WEB = 32, MAX_PHI_DEPTH = 3 };
 
 LLVMValueRef pointer_root(LLVMValueRef pointer) {
   while (LLVMIsAGetElementPtrInst(pointer) ||
@@ -116,6 +116,22 @@ static bool collect_web(Lifter *lifter, LLVMValueRef value, ValueList *web) {
   return true;
 }
 
+/* On some path: earlier loops leave phis of their own reloads. The guard compares the values. */
+static bool seems_loaded_alike(Lifter *lifter, const Hoisted *hoisted, LLVMValueRef value,
+                               unsigned depth) {
+  if (LLVMIsALoadInst(value))
+    return loads_from(hoisted, plain_address(lifter, value), LLVMTypeOf(value));
+  for (unsigned i = 0; depth && LLVMIsAPHINode(value) && i < LLVMCountIncoming(value); i++) {
+    LLVMValueRef load = LLVMGetIncomingValue(value, i);
+    if (LLVMIsALoadInst(load)
+            ? LLVMIsALoadInst(hoisted->instructions.items[0]) &&
+                  access_pointer(load) == access_pointer(hoisted->instructions.items[0])
+            : seems_loaded_alike(lifter, hoisted, load, depth - 1))
+      return true;
+  }
+  return false;
+}
+
 /* LLVM turns a reloaded bound into phis of the first load and the reloads. */
 static Expr *invariant_phi(Lifter *lifter, LLVMValueRef phi) {
   ValueList web = {0};
@@ -134,9 +150,8 @@ static Expr *invariant_phi(Lifter *lifter, LLVMValueRef phi) {
   if (!inside || !outside)
     return inside ? inside : outside;
   Hoisted *hoisted = map_get(&lifter->hoisted_of, inside);
-  if (!hoisted || !LLVMIsALoadInst(outside->value) ||
-      (hoisted->known ? hoisted->known != outside : hoisted->scheduled) ||
-      !loads_from(hoisted, plain_address(lifter, outside->value), outside->type))
+  if (!hoisted || (hoisted->known ? hoisted->known != outside : hoisted->scheduled) ||
+      !seems_loaded_alike(lifter, hoisted, outside->value, MAX_PHI_DEPTH))
     return NULL;
   hoisted->known = outside;
   return outside;
