@@ -171,6 +171,8 @@ typedef struct {
   ArrayList arrays;
   bool errno_order_matters;
   bool reloads; /* The original loads again what a store might have changed. */
+  /* It does so in an innermost loop, which LLVM then does not vectorise. */
+  bool reloads_innermost;
 
   LIST(LoopxLoopRef) loops; /* The outermost loops, in program order. */
   BlockList blocks;         /* All of the original code, up to the last loop's exit. */

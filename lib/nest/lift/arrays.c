@@ -143,6 +143,10 @@ static bool add_hoisted_loads(Sorter *sorter) {
       return false;
     sorter->hoisted[array->number] = hoisted;
     nest->reloads = true;
+    FOR_EACH (load, hoisted->instructions) {
+      LoopxLoopRef loop = loop_in_region(lifter, LLVMGetInstructionParent(load));
+      nest->reloads_innermost |= loop && is_innermost(nest->context, loop);
+    }
     LIST_PUSH(nest->arena, array->extent.lows, (Poly){0});
     LIST_PUSH(nest->arena, array->extent.highs,
               POLY(constant, nest, size_of(nest, hoisted->expr->type)));

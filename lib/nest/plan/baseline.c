@@ -76,4 +76,6 @@ static double cycles_under(Nest *nest, Node *node, bool may_vectorize) {
 
 double tree_cycles(Nest *nest, Node *node) { return cycles_under(nest, node, true); }
 
-double original_cycles(Nest *nest) { return cycles_under(nest, nest->root, !nest->reloads); }
+double original_cycles(Nest *nest) {
+  return cycles_under(nest, nest->root, !nest->reloads_innermost);
+}

@@ -1,7 +1,10 @@
 /* Plans a nest: takes its innermost loops in turn, and decides whether the whole pays. */
+#include "analysis/cold.h"
+#include "analysis/counted.h"
 #include "nest/assume.h"
 #include "nest/dependence.h"
 #include "nest/edit.h"
+#include "nest/lower.h"
 #include "nest/plan/candidates.h"
 #include "nest/plan/prepare.h"
 #include "nest/plan/reroll.h"
@@ -280,6 +283,16 @@ static bool explain_refusal(const Planner *planner) {
                  "iterations depend on earlier ones in a way that forbids a faster order");
 }
 
+/* More code has to promise more, and far more if its function spends its time elsewhere. The
+   rewrites that prepare a single loop have weighed themselves already. */
+static double gain_for_size(Nest *nest, bool is_prepared) {
+  double gain = LEAST_GAIN + MIN(lowered_size(nest) / 600.0, 1.25);
+  return nest->deepest_trips.count < 2
+             ? (is_prepared && !nest->reloads ? LEAST_GAIN : MAX(gain, 1.5))
+         : is_minor(nest->context, nest->loops.items[0]) ? 3 * gain
+                                                         : gain;
+}
+
 /* Returns a description of the new tree, or null if it does not pay. */
 static const char *plan_tree(Planner *planner) {
   Nest *nest = planner->nest;
@@ -307,9 +320,10 @@ static const char *plan_tree(Planner *planner) {
           ? arena_format(nest->arena, "%s, %s", prepared, planner->description)
       : prepared ? prepared
                  : planner->description;
-  if (description &&
-      (!nest->context->weigh_cost || swept || is_map ||
-       (tree_cycles(nest, nest->root) + guard_cycles(nest)) * LEAST_GAIN < original * 1.05))
+  if (description && (!nest->context->weigh_cost || swept || is_map ||
+                      (tree_cycles(nest, nest->root) + guard_cycles(nest)) *
+                              gain_for_size(nest, prepared != NULL) <
+                          original * 1.05))
     return description;
   return NULL;
 }
@@ -353,5 +367,13 @@ static bool plan_nest(Nest *nest) {
 }
 
 bool optimize_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) {
+  enum { LARGE_BODY = 128, FEW_TRIPS = 16 };
+  bool is_single = context->weigh_cost && is_innermost(context, loop);
+  if (is_single && adjacent == 1 && is_minor(context, loop))
+    return decline(context, loop, REASON_NO_MATCH, NULL, "little of its function's time is in it");
+  /* Planning is quadratic in the body, and such loops are unrolled by hand already. */
+  if (is_single && loop_size(context, loop) > LARGE_BODY &&
+      LoopxGetMaxBackedgeCount(context->function, loop) < FEW_TRIPS)
+    return decline(context, loop, REASON_NO_GAIN, NULL, "it has a large body and few trips");
   return with_nest(context, loop, adjacent, plan_nest);
 }
