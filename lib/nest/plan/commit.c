@@ -7,7 +7,7 @@
 #include "nest/stage.h"
 #include "support/decision.h"
 
-enum { LEAST_OUTLINED_SIZE = 100 };
+enum { LEAST_OUTLINED_SIZE = 100, POSITION_MARGIN = 16 };
 
 bool may_change(Nest *nest, Node *loop, unsigned changes) {
   NodeList nodes = nodes_under(nest, loop);
@@ -23,6 +23,29 @@ static void cover_loops(Context *context, LoopxLoopRef loop) {
     cover_loops(context, LoopxGetSubLoop(context->function, loop, i));
 }
 
+static void try_positions(Nest *nest, const Node *node, Poly poly) {
+  for (; node; node = node->parent)
+    if (node->mode != LOOP_SEQUENTIAL && poly_uses(poly, node->iterator))
+      poly = POLY(substitute, nest, poly, node->iterator,
+                  POLY(plus, nest, POLY(iterator, nest, node->iterator),
+                       (int64_t)POSITION_MARGIN * node->extent));
+}
+
+/* Lowering puts each copy's position into the polynomials, when it is too late to fail. */
+static bool polynomials_fit(Nest *nest) {
+  NodeList nodes = nodes_under(nest, nest->root);
+  FOR_EACH (node, nodes) {
+    ExprSet set = {0};
+    collect_node_exprs(nest, node, &set);
+    collect_exprs(nest, node->target, &set);
+    FOR_EACH (expr, set.exprs)
+      try_positions(nest, node, expr->kind == EXPR_ACCESS ? access_offset(nest, expr) : expr->poly);
+    FOR_EACH (constraint, node->constraints)
+      try_positions(nest, node, constraint);
+  }
+  return !nest->algebra.failed;
+}
+
 bool commit_nest(Nest *nest, const char *description) {
   Context *context = nest->context;
   LoopxLoopRef first = nest->loops.items[0];
@@ -30,7 +53,10 @@ bool commit_nest(Nest *nest, const char *description) {
   FOR_EACH (node, nodes)
     if (is_loop(node) && node->mode == LOOP_SEQUENTIAL && !has_sequential_loop(node))
       promote_invariants(nest, node);
-  if (nest->algebra.failed || stack_bytes(nest, nest->root) > MAX_STACK_BYTES)
+  if (!polynomials_fit(nest))
+    return decline(context, first, REASON_LIMIT, NULL,
+                   "a counter or subscript is too large or has too many terms");
+  if (stack_bytes(nest, nest->root) > MAX_STACK_BYTES)
     return decline(context, first, REASON_LIMIT, NULL, "it would need more than %d KiB of stack",
                    MAX_STACK_BYTES >> 10);
   unsigned size = lowered_size(nest);

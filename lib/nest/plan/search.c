@@ -300,6 +300,8 @@ static const char *plan_tree(Planner *planner) {
   bool rerolled = reroll_loops(nest);
   bool swept = tile_time_steps(nest);
   const char *prepared = prepare_nest(nest);
+  if (nest->algebra.failed)
+    return NULL;
   original += nest->unseen_cycles;
   if (swept)
     prepared = arena_format(nest->arena, "tiled across time steps%s%s", prepared ? ", " : "",
