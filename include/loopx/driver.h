@@ -30,20 +30,20 @@ const char *loopx_option_summary(unsigned index);
 bool loopx_option_is_flag(unsigned index);
 
 /* The options and the count of transformations of one pipeline, so of one thread. */
-typedef struct LoopxSession LoopxSession;
+typedef struct LoopxPipeline LoopxPipeline;
 
 /* `given` has each option's text from the command line, or null. Null on an error. */
-LoopxSession *loopx_create_session(const char *const *given, LoopxError *error);
-void loopx_dispose_session(LoopxSession *session);
+LoopxPipeline *loopx_create_pipeline(const char *const *given, LoopxError *error);
+void loopx_dispose_pipeline(LoopxPipeline *pipeline);
 
 /* Run before inlining, so that an excluded function's loops are left alone in its callers too.
    Returns whether any metadata changed. */
-bool loopx_mark_excluded_loops(LoopxSession *session, LoopxFunctionRef function);
+bool loopx_mark_excluded_loops(LoopxPipeline *pipeline, LoopxFunctionRef function);
 
 /* Both return whether the IR changed. */
-bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
+bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
                            LoopxFunctionRef function);
-bool loopx_run_on_loop(LoopxSession *session, const LoopxRequest *request,
+bool loopx_run_on_loop(LoopxPipeline *pipeline, const LoopxRequest *request,
                        LoopxFunctionRef function, LoopxLoopRef loop);
 
 LLVM_C_EXTERN_C_END

@@ -246,6 +246,10 @@ static void split_off_remainder(Nest *nest, Node *loop, unsigned size) {
     rest = copy_untracked(nest, loop);
     insert_after(nest, loop, rest);
     loop->chained = rest->chained = rest->resumes = true;
+    NodeList nodes = nodes_under(nest, loop);
+    FOR_EACH (node, nodes)
+      FOR_EACH (constraint, node->constraints)
+        rest->is_uneven |= node != loop && poly_uses(constraint, loop->iterator);
     rest->trips = (size - 1) / 2.0;
     if (has_high)
       add_constraint(nest, rest, POLY(plus, nest, POLY(subtract, nest, counter, high), size - 2));
@@ -307,7 +311,8 @@ bool can_repeat(Nest *nest, Node *loop) {
   Pairs later = pairs_apart(nest, loop, 1);
   bool independent = !any_conflict(nest, references, references, &later);
   loop->constraints = bounds;
-  return independent && single_bound(nest, loop, GREATEST, &last) && !loop->predicate;
+  return independent && !loop->is_uneven && single_bound(nest, loop, GREATEST, &last) &&
+         !loop->predicate;
 }
 
 /* Its lower bounds are the program's. Those of a loop that resumes also say how little is left. */

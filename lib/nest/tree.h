@@ -121,11 +121,13 @@ struct Node {
   unsigned extent;     /* If not 0, the iterator is at least 0 and less than this. */
   unsigned most_trips; /* If not 0, a limit on a leftover loop that its bounds do not show. */
   int64_t step;
-  bool resumes;  /* Starts where the previous loop on this iterator stopped. */
-  bool chained;  /* Resumes or is resumed, so it must stay one loop, at this depth. */
-  double trips;  /* A guess, where the bounds would mislead; or 0. */
-  bool planned;  /* Needs no further planning. */
-  bool finished; /* LLVM is to leave it as it is. */
+  bool resumes;   /* Starts where the previous loop on this iterator stopped. */
+  bool is_uneven; /* Resumes, and conditions inside it may have been dropped for its few iterations.
+                   */
+  bool chained;   /* Resumes or is resumed, so it must stay one loop, at this depth. */
+  double trips;   /* A guess, where the bounds would mislead; or 0. */
+  bool planned;   /* Needs no further planning. */
+  bool finished;  /* LLVM is to leave it as it is. */
 };
 
 typedef struct {

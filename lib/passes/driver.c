@@ -36,10 +36,10 @@ typedef struct {
   bool broken;
 } Run;
 
-static void begin_run(Run *run, LoopxSession *session, const LoopxRequest *request,
+static void begin_run(Run *run, LoopxPipeline *pipeline, const LoopxRequest *request,
                       LoopxFunctionRef function) {
   LLVMModuleRef module = LLVMGetGlobalParent(LoopxGetFunctionValue(function));
-  *run = (Run){.decisions.session_count = &session->transformations};
+  *run = (Run){.decisions.pipeline_count = &pipeline->transformations};
   run->context = (Context){
       .function = function,
       .original = function,
@@ -48,11 +48,11 @@ static void begin_run(Run *run, LoopxSession *session, const LoopxRequest *reque
       .layout = LLVMGetModuleDataLayout(module),
       .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
       .arena = &run->scratch,
-      .options = &session->options,
+      .options = &pipeline->options,
       .pass = request->pass ? request->pass->name : "loopx",
       .parameters = request->parameters,
       .automatic = !request->pass,
-      .weigh_cost = !request->pass && !session->options.ignore_cost,
+      .weigh_cost = !request->pass && !pipeline->options.ignore_cost,
       .decisions = &run->decisions,
   };
 }
@@ -175,14 +175,14 @@ static bool has_work(Context *context, const Pass *const *passes, unsigned count
   return LoopxHasCycle(context->original);
 }
 
-bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
+bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
                            LoopxFunctionRef function) {
   const Pass *const *passes = request->pass ? &request->pass : default_pipeline;
   unsigned count = request->pass ? 1 : default_pipeline_length;
   long defaults[LOOPX_MAX_PARAMETERS];
   Run run;
   Context *context = &run.context;
-  begin_run(&run, session, request, function);
+  begin_run(&run, pipeline, request, function);
   bool changed = false;
   if (has_work(context, passes, count) && may_change_function(context)) {
     context->function = LoopxCopyFunction(function);
@@ -210,11 +210,11 @@ bool loopx_run_on_function(LoopxSession *session, const LoopxRequest *request,
   return changed;
 }
 
-bool loopx_run_on_loop(LoopxSession *session, const LoopxRequest *request,
+bool loopx_run_on_loop(LoopxPipeline *pipeline, const LoopxRequest *request,
                        LoopxFunctionRef function, LoopxLoopRef loop) {
   Run run;
   Context *context = &run.context;
-  begin_run(&run, session, request, function);
+  begin_run(&run, pipeline, request, function);
   context->in_loop_pipeline = true;
   bool changed = !pass_is_disabled(context->options, request->pass) &&
                  may_change_function(context) && may_change_loop(context, loop) &&

@@ -55,9 +55,9 @@ bool function_is_selected(const Options *options, LLVMValueRef function) {
          (!options->included_functions || is_listed(options->included_functions, function));
 }
 
-bool loopx_mark_excluded_loops(LoopxSession *session, LoopxFunctionRef function) {
+bool loopx_mark_excluded_loops(LoopxPipeline *pipeline, LoopxFunctionRef function) {
   LLVMValueRef value = LoopxGetFunctionValue(function);
-  if (!is_listed(session->options.excluded_functions, value))
+  if (!is_listed(pipeline->options.excluded_functions, value))
     return false;
   bool changed = false;
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(value); block;

@@ -161,34 +161,35 @@ static Names split(Arena *arena, const char *text, const char *separators) {
   return names;
 }
 
-static bool set_option(LoopxSession *session, unsigned index, const char *text, LoopxError *error) {
+static bool set_option(LoopxPipeline *pipeline, unsigned index, const char *text,
+                       LoopxError *error) {
   const Parameter *parameter = &option_table[index].parameter;
-  void *field = (char *)&session->options + option_table[index].offset;
+  void *field = (char *)&pipeline->options + option_table[index].offset;
   if (parameter->greatest)
     return read_number(parameter, text, strlen(text), field, error);
   if (!*text)
     return complain(error, "'%s' takes a list, as in -%s=a,b", parameter->name, parameter->name);
-  *(const char **)field = arena_format(&session->arena, "%s", text);
+  *(const char **)field = arena_format(&pipeline->arena, "%s", text);
   return true;
 }
 
-static bool read_option(LoopxSession *session, const char *text, LoopxError *error) {
+static bool read_option(LoopxPipeline *pipeline, const char *text, LoopxError *error) {
   text += strspn(text, "-");
   size_t name = strcspn(text, "=");
   for (unsigned i = 0; loopx_option_name(i); i++)
     if (is_named(loopx_option_name(i), text, name))
-      return set_option(session, i, text + name + (text[name] == '='), error);
+      return set_option(pipeline, i, text + name + (text[name] == '='), error);
   complain(error, "LOOPX_OPTIONS has an unknown option '%.*s'; the options are", (int)name, text);
   for (unsigned i = 0; loopx_option_name(i); i++)
     complain(error, "%s -%s", i ? "," : "", loopx_option_name(i));
   return false;
 }
 
-static bool read_environment(LoopxSession *session, LoopxError *error) {
-  Names words = split(&session->arena, getenv("LOOPX_OPTIONS"), " \t\r\n");
+static bool read_environment(LoopxPipeline *pipeline, LoopxError *error) {
+  Names words = split(&pipeline->arena, getenv("LOOPX_OPTIONS"), " \t\r\n");
   FOR_EACH (word, words)
     /* People move options here from the command line, where each follows -mllvm. */
-    if (strcmp(word, "-mllvm") != 0 && !read_option(session, word, error))
+    if (strcmp(word, "-mllvm") != 0 && !read_option(pipeline, word, error))
       return false;
   return true;
 }
@@ -205,36 +206,36 @@ bool pass_is_disabled(const Options *options, const Pass *pass) {
   return disabled;
 }
 
-static bool read_options(LoopxSession *session, const char *const *given, LoopxError *error) {
+static bool read_options(LoopxPipeline *pipeline, const char *const *given, LoopxError *error) {
   for (unsigned i = 0; i < COUNT_OF(option_table); i++)
     if (option_table[i].parameter.greatest)
-      *(long *)((char *)&session->options + option_table[i].offset) =
+      *(long *)((char *)&pipeline->options + option_table[i].offset) =
           option_table[i].parameter.initial;
-  if (!read_environment(session, error))
+  if (!read_environment(pipeline, error))
     return false;
   for (unsigned i = 0; i < COUNT_OF(option_table); i++)
-    if (given[i] && !set_option(session, i, given[i], error))
+    if (given[i] && !set_option(pipeline, i, given[i], error))
       return false;
-  long bits = session->options.vector_bits;
+  long bits = pipeline->options.vector_bits;
   if (bits && (bits < 64 || bits & (bits - 1)))
     return complain(error, "'loopx-vector-width' must be 64, 128, 256, 512 or 1024, not %ld", bits);
-  Names disabled = split_names(&session->arena, session->options.disabled_passes);
+  Names disabled = split_names(&pipeline->arena, pipeline->options.disabled_passes);
   FOR_EACH (name, disabled)
     if (!find_pass(name, strlen(name)))
       return complain_of_pass(error, name, strlen(name));
   return true;
 }
 
-LoopxSession *loopx_create_session(const char *const *given, LoopxError *error) {
-  LoopxSession *session = LoopxAllocate(sizeof *session);
+LoopxPipeline *loopx_create_pipeline(const char *const *given, LoopxError *error) {
+  LoopxPipeline *pipeline = LoopxAllocate(sizeof *pipeline);
   error->text[0] = 0;
-  if (read_options(session, given, error))
-    return session;
-  loopx_dispose_session(session);
+  if (read_options(pipeline, given, error))
+    return pipeline;
+  loopx_dispose_pipeline(pipeline);
   return NULL;
 }
 
-void loopx_dispose_session(LoopxSession *session) {
-  arena_release(&session->arena);
-  free(session);
+void loopx_dispose_pipeline(LoopxPipeline *pipeline) {
+  arena_release(&pipeline->arena);
+  free(pipeline);
 }

@@ -4,7 +4,7 @@
 
 #include "passes/pass.h"
 
-struct LoopxSession {
+struct LoopxPipeline {
   Arena arena;
   Options options;
   long transformations;

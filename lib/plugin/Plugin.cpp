@@ -35,19 +35,19 @@ std::vector<std::unique_ptr<Option>> registerOptions() {
 const std::vector<std::unique_ptr<Option>> Options = registerOptions();
 
 // Shared by the passes of one pipeline. Options are read at the first run, when LLVM has them.
-class Session {
-  std::unique_ptr<LoopxSession, void (*)(LoopxSession *)> State{nullptr, loopx_dispose_session};
+class SharedState {
+  std::unique_ptr<LoopxPipeline, void (*)(LoopxPipeline *)> State{nullptr, loopx_dispose_pipeline};
   bool Started = false;
 
 public:
-  LoopxSession *get(LLVMContext &Context) {
+  LoopxPipeline *get(LLVMContext &Context) {
     if (std::exchange(Started, true))
       return State.get();
     std::vector<const char *> Given;
     for (unsigned I = 0; loopx_option_name(I); I++)
       Given.push_back(findOption(I)->getNumOccurrences() ? findOption(I)->c_str() : nullptr);
     LoopxError Error;
-    State.reset(loopx_create_session(Given.data(), &Error));
+    State.reset(loopx_create_pipeline(Given.data(), &Error));
     if (!State)
       Context.emitError(Twine("loopx: ") + Error.text);
     return State.get();
@@ -55,12 +55,12 @@ public:
 };
 
 struct LoopxFunctionPass : PassInfoMixin<LoopxFunctionPass> {
-  std::shared_ptr<Session> Shared;
+  std::shared_ptr<SharedState> Shared;
   LoopxRequest Request;
   bool MayAddFunctions = false;
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Manager) {
-    LoopxSession *State = Shared->get(F.getContext());
+    LoopxPipeline *State = Shared->get(F.getContext());
     LoopxOpaqueFunction Handle{F, &Manager};
     Handle.MayAddFunctions = MayAddFunctions;
     return State && loopx_run_on_function(State, &Request, &Handle) ? PreservedAnalyses::none()
@@ -71,10 +71,10 @@ struct LoopxFunctionPass : PassInfoMixin<LoopxFunctionPass> {
 };
 
 struct LoopxExclusionPass : PassInfoMixin<LoopxExclusionPass> {
-  std::shared_ptr<Session> Shared;
+  std::shared_ptr<SharedState> Shared;
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Manager) {
-    LoopxSession *State = Shared->get(F.getContext());
+    LoopxPipeline *State = Shared->get(F.getContext());
     LoopxOpaqueFunction Handle{F, &Manager};
     return State && loopx_mark_excluded_loops(State, &Handle) ? PreservedAnalyses::none()
                                                               : PreservedAnalyses::all();
@@ -82,7 +82,7 @@ struct LoopxExclusionPass : PassInfoMixin<LoopxExclusionPass> {
 };
 
 struct LoopxLoopPass : PassInfoMixin<LoopxLoopPass> {
-  std::shared_ptr<Session> Shared;
+  std::shared_ptr<SharedState> Shared;
   LoopxRequest Request;
 
   PreservedAnalyses run(Loop &L, LoopAnalysisManager &, LoopStandardAnalysisResults &Standard,
@@ -93,7 +93,7 @@ struct LoopxLoopPass : PassInfoMixin<LoopxLoopPass> {
                                "loop(...) and not in loop-mssa(...)");
       return PreservedAnalyses::all();
     }
-    LoopxSession *State = Shared->get(F.getContext());
+    LoopxPipeline *State = Shared->get(F.getContext());
     LoopxOpaqueFunction Handle{F, nullptr, &Standard};
     return State && loopx_run_on_loop(State, &Request, &Handle, wrap(&L))
                ? getLoopPassPreservedAnalyses()
@@ -103,7 +103,7 @@ struct LoopxLoopPass : PassInfoMixin<LoopxLoopPass> {
 };
 
 template <class Pass, class Manager>
-void registerNames(PassBuilder &Builder, std::shared_ptr<Session> Shared) {
+void registerNames(PassBuilder &Builder, std::shared_ptr<SharedState> Shared) {
   Builder.registerPipelineParsingCallback(
       [Shared](StringRef Name, Manager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
         LoopxRequest Request;
@@ -124,7 +124,7 @@ bool isForSpeed(OptimizationLevel Level) {
 
 // The link step of full LTO has no OptimizerEarly, and its own early point is before inlining.
 // The points after inlining are in the other pipelines too, so the early one arms them.
-void registerInFullLink(PassBuilder &Builder, std::shared_ptr<Session> Shared) {
+void registerInFullLink(PassBuilder &Builder, std::shared_ptr<SharedState> Shared) {
   auto PointsLeft = std::make_shared<int>(0);
   auto AtPoint = [=](FunctionPassManager &Passes, OptimizationLevel Level) {
     if (--*PointsLeft == 0 && isForSpeed(Level))
@@ -142,7 +142,7 @@ void registerInFullLink(PassBuilder &Builder, std::shared_ptr<Session> Shared) {
 }
 
 void registerCallbacks(PassBuilder &Builder) {
-  auto Shared = std::make_shared<Session>();
+  auto Shared = std::make_shared<SharedState>();
   registerNames<LoopxFunctionPass, FunctionPassManager>(Builder, Shared);
   registerNames<LoopxLoopPass, LoopPassManager>(Builder, Shared);
   auto Adding = [](auto Pass) {

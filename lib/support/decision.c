@@ -59,7 +59,7 @@ bool decline(Context *context, LoopxLoopRef loop, Reason reason, const char *adv
 bool decide(Context *context, LoopxLoopRef loop, unsigned growth, const char *format, ...) {
   Decisions *decisions = context->decisions;
   const Options *options = context->options;
-  if (options->stop_after >= 0 && *decisions->session_count >= options->stop_after)
+  if (options->stop_after >= 0 && *decisions->pipeline_count >= options->stop_after)
     return decline(context, loop, REASON_LIMIT, NULL, "-loopx-stop-after=%ld was reached",
                    options->stop_after);
   if (decisions->count >= MAX_TRANSFORMATIONS_PER_FUNCTION)
@@ -69,7 +69,7 @@ bool decide(Context *context, LoopxLoopRef loop, unsigned growth, const char *fo
   if (decisions->growth + (long)growth > options->growth)
     return decline(context, loop, REASON_LIMIT, "raise -loopx-growth",
                    "the function would grow by more than %ld instructions", options->growth);
-  ++*decisions->session_count;
+  ++*decisions->pipeline_count;
   decisions->count++;
   decisions->growth += growth;
   if (LoopxRemarksWanted(context->original)) {

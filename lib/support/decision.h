@@ -18,7 +18,7 @@ typedef struct Decisions {
   Arena arena;
   LIST(struct Verdict *) verdicts;
   Map verdict_at;
-  long *session_count;
+  long *pipeline_count;
   long count, growth;
 } Decisions;
 

@@ -478,8 +478,9 @@ void lower_store(Lowering *lowering, const Expr *access, LLVMValueRef value) {
     access_lane(&each, 0);
   Known known = describe(lowering, access);
   int64_t stride = 0, size = size_of(lowering->nest, access->type);
-  if (lowering->vector)
-    access_stride(lowering->nest, access, vector_iterator(lowering), &stride);
+  if (lowering->vector &&
+      !access_stride(lowering->nest, access, vector_iterator(lowering), &stride))
+    stride = 0;
   /* Jammed rows that add to one element need to store only the last sum. */
   if (!lowering->mask && (!lowering->vector || llabs(stride) == size)) {
     const Known *earlier = recall(lowering, &known);

@@ -251,7 +251,7 @@ bool apply_plan(Nest *nest, Plan *plan) {
                              plan->vector ? plan->vector->iterator : 0,
                              plan->jam ? plan->jam->iterator : 0};
   track_busiest(nest, plan->innermost);
-  if (!arrange(&application))
+  if (!find_tracked(nest->root) || !arrange(&application))
     return false;
   plan->obstacle = OBSTACLE_OTHER;
   Node *inner = find_innermost(nest);

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LOOPS_CONSIDERED = 4, MAX_LAG = 2, MAX_INNER_VECTORS = 4 };
+enum { LOOPS_CONSIDERED = 4, MAX_LAG = 2, MAX_INNER_VECTORS = 4, MAX_SKEWED_LANES = 16 };
 
 static const unsigned tile_sizes[] = {1, 2, 3, 4, 6, 8};
 
@@ -65,8 +65,10 @@ static void add_family(Search *search, Plan plan) {
     /* Each size of left-over tile is more code, so they shrink quickly. */
     bool shrinks =
         !plan.vector->resumes || 3 * plan.lanes * plan.vectors <= plan.vector->most_trips + 1;
-    /* Along the inner loop more vectors only save loop overhead. */
-    if (plan.vector == plan.inner && plan.vectors > MAX_INNER_VECTORS)
+    /* Along the inner loop more vectors only save loop overhead, and each skewed lane lengthens
+       the scalar ends. */
+    if ((plan.vector == plan.inner && plan.vectors > MAX_INNER_VECTORS) ||
+        (plan.lag && i > 0 && plan.lanes * plan.vectors > MAX_SKEWED_LANES))
       break;
     if (i == 0 || (shrinks &&
                    !(plan.innermost->predicate && !plan.innermost->predicate->invariant &&

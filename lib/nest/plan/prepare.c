@@ -42,7 +42,7 @@ static bool walks_columns(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
   int64_t stride;
   FOR_EACH (reference, references)
-    if (is_loop(loop->parent) && reference.access->kind == EXPR_ACCESS &&
+    if (reference.access->kind == EXPR_ACCESS &&
         (!access_stride(nest, reference.access, loop->iterator, &stride) ||
          stride > LEAST_ROW_BYTES))
       return true;
