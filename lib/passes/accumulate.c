@@ -180,7 +180,6 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass accumulate_pass = {
     .name = "loopx-accumulate",
-    .summary = "Give an associative operation several independent accumulators",
     .parameters = {[COUNT] = {"count", 2, MAX_COUNT, USUAL_COUNT}},
     .run_on_loop = run_on_loop,
     .clean_up = "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce",

@@ -81,7 +81,6 @@ static bool run(Context *context, LoopxLoopRef loop) {
 
 const Pass fission_pass = {
     .name = "loopx-fission",
-    .summary = "Split a loop by its cycles of dependences",
     .parameters = {{"block", 2, 4096, 256}, {"skip", 0, MAX_NEST_DEPTH - 1, 0}},
     .run_on_loop = run,
     .order = OUTER_FIRST,

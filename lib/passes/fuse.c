@@ -55,7 +55,6 @@ static bool run(Context *context, LoopxLoopRef loop) {
 
 const Pass fuse_pass = {
     .name = "loopx-fuse",
-    .summary = "Merge adjacent loops",
     .run_on_loop = run,
     .order = OUTER_FIRST,
     .clean_up = NEST_CLEAN_UP,

@@ -32,7 +32,6 @@ static bool run(Context *context, LoopxLoopRef loop) {
 
 const Pass interchange_pass = {
     .name = "loopx-interchange",
-    .summary = "Swap a loop with the loop inside it",
     .parameters = {{"skip", 0, MAX_NEST_DEPTH - 1, 0}},
     .run_on_loop = run,
     .order = OUTER_FIRST,

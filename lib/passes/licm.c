@@ -167,7 +167,6 @@ static bool hoist_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass licm_pass = {
     .name = "loopx-licm",
-    .summary = "Hoist invariants, under a guard where a store might change them",
     .run_on_loop = hoist_loop,
     .order = OUTER_FIRST,
     .works_in_loop_pipeline = true,

@@ -17,7 +17,6 @@ static bool run(Context *context, LoopxLoopRef loop) {
 
 const Pass nest_pass = {
     .name = "loopx-nest",
-    .summary = "Rearrange a nest for registers, vectors and caches",
     .run_on_loop = run,
     .order = OUTER_FIRST,
     .clean_up = NEST_CLEAN_UP,

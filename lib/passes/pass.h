@@ -13,7 +13,7 @@ typedef struct {
 typedef enum { INNER_FIRST, OUTER_FIRST } LoopOrder;
 
 typedef struct Pass {
-  const char *name, *summary;
+  const char *name;
   Parameter parameters[LOOPX_MAX_PARAMETERS];
 
   /* Offered each loop that the function had when the pass began, in loop-simplify and LCSSA form,

@@ -139,7 +139,6 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass rotate_pass = {
     .name = "loopx-rotate",
-    .summary = "Turn a while loop into a test and a do-while loop",
     .run_on_loop = run_on_loop,
     .works_in_loop_pipeline = true,
     .clean_up = "instsimplify,simplifycfg",

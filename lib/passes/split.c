@@ -139,7 +139,6 @@ static bool split_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass split_pass = {
     .name = "loopx-split",
-    .summary = "Split iterators, ring buffers and index ranges into plain counted loops",
     .parameters = {{"loops", 1, 16, 4}},
     .run_on_loop = split_loop,
     .order = INNER_FIRST,

@@ -47,7 +47,6 @@ static bool run(Context *context, LoopxLoopRef loop) {
 
 const Pass tile_pass = {
     .name = "loopx-tile",
-    .summary = "Cut a nest into blocks; strip-mine a single loop",
     .parameters = {{"size", 2, 4096, 32}, {"skip", 0, MAX_NEST_DEPTH - 1, 0}},
     .run_on_loop = run,
     .order = OUTER_FIRST,

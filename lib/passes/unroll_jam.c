@@ -34,7 +34,6 @@ static bool run(Context *context, LoopxLoopRef loop) {
 
 const Pass unroll_jam_pass = {
     .name = "loopx-unroll-jam",
-    .summary = "Unroll an outer loop and merge the copies of its inner loops",
     .parameters = {{"factor", 2, 32, 4}, {"lag", 0, 8, 0}, {"skip", 0, MAX_NEST_DEPTH - 1, 0}},
     .run_on_loop = run,
     .order = OUTER_FIRST,

@@ -62,7 +62,6 @@ static bool run(Context *context, LoopxLoopRef loop) {
 
 const Pass vectorize_pass = {
     .name = "loopx-vectorize",
-    .summary = "Vectorise an inner or outer loop",
     .parameters = {{"outer", 0, MAX_NEST_DEPTH - 1, 0},
                    {"lanes", 0, MAX_LANES, 0},
                    {"vectors", 1, 16, 1}},

@@ -21,7 +21,6 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass closed_form_pass = {
     .name = "loopx-closed-form",
-    .summary = "Replace stepping loops, periodic sums and bit scans by formulas",
     .run_on_loop = run_on_loop,
     .wants_function = has_unrolled_bit_scan,
     .run_on_function = close_unrolled_bit_scans,

@@ -115,7 +115,6 @@ static bool inline_enumerator(Context *context, LoopxLoopRef loop) {
 /* LICM moves the state to registers, and stores it back at every exit. */
 const Pass enumerator_pass = {
     .name = "loopx-enumerator",
-    .summary = "Inline the visible implementations of a move-next/current loop",
     .parameters = {{"implementations", 1, 16, 4}, {"size", 1, 10000, 100}},
     .run_on_loop = inline_enumerator,
     .order = INNER_FIRST,

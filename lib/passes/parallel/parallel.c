@@ -290,7 +290,6 @@ static bool run(Context *context, LoopxLoopRef loop) {
 
 const Pass parallel_pass = {
     .name = "loopx-parallel",
-    .summary = "Run independent iterations on several cores, through OpenMP",
     .parameters = {{"work", 0, 1L << 30, 1L << 19}},
     .run_on_loop = run,
     .order = OUTER_FIRST,

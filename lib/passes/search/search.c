@@ -216,7 +216,6 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass search_pass = {
     .name = "loopx-search",
-    .summary = "search for a loop's exit, or for a rare condition, with vectors",
     .parameters = {[PREFIX] = {"prefix", 0, 1024, 0}},
     .run_on_loop = run_on_loop,
     .order = INNER_FIRST,

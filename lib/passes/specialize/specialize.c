@@ -153,7 +153,6 @@ static bool run_on_loop(Context *context, LoopxLoopRef nest) {
 
 const Pass specialize_pass = {
     .name = "loopx-specialize",
-    .summary = "version a nest on a small run-time count, stride or distance",
     .parameters = {[VALUE] = {"value", 0, GREATEST_VALUE, 0},
                    [BUDGET] = {"budget", 0, 100000, 5000}},
     .run_on_loop = run_on_loop,

@@ -107,7 +107,6 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass strength_pass = {
     .name = "loopx-strength",
-    .summary = "Replace multiplications and divisions by cheaper operations",
     .parameters = {[WORD] = {"word", 8, 64, 0}},
     .run_on_loop = run_on_loop,
     .works_in_loop_pipeline = true,

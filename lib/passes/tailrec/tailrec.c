@@ -102,7 +102,6 @@ static bool remove_recursion(Context *context) {
 /* indvars counts the way down, which leaves that loop empty. */
 const Pass tailrec_pass = {
     .name = "loopx-tailrec",
-    .summary = "Turn tail, mutual, accumulating and linear recursion into loops",
     .wants_function = may_recurse,
     .run_on_function = remove_recursion,
     .clean_up = "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),"

@@ -81,7 +81,6 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass unroll_pass = {
     .name = "loopx-unroll",
-    .summary = "Unroll counted loops, while loops and list walks",
     .parameters = {[FACTOR] = {"factor", 1, MAX_FACTOR, 0},
                    [FULL] = {"full", 0, 1, 0},
                    [OUTER] = {"outer", 0, 1, 0},

@@ -178,7 +178,6 @@ static bool unswitch_loop(Context *context, LoopxLoopRef loop) {
 
 const Pass unswitch_pass = {
     .name = "loopx-unswitch",
-    .summary = "Test invariant conditions once, in front of a copy of the loop for each outcome",
     .parameters = {{"copies", 2, 256, 8}, {"budget", 0, 100000, 150}},
     .run_on_loop = unswitch_loop,
     .order = INNER_FIRST,
