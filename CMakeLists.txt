@@ -4,6 +4,7 @@ project(loopx VERSION 0.1.0 LANGUAGES C CXX
 
 option(LOOPX_WERROR "Treat compiler warnings as errors" OFF)
 option(LOOPX_SANITIZE "Build the C under AddressSanitizer and UBSan" OFF)
+option(LOOPX_PROBE "Build a plugin for testing the tests, whose checks can be disabled" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -22,3 +22,13 @@ add_custom_command(TARGET loopx-glue POST_BUILD VERBATIM
                    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy --wildcard --weaken-symbol=*4llvm*
                            $<TARGET_FILE:loopx-glue>)
 target_link_options(loopx PRIVATE LINKER:-z,lazy)
+
+if(LOOPX_PROBE)
+  set(probe ${PROJECT_SOURCE_DIR}/test/probe)
+  target_sources(loopx PRIVATE ${probe}/probe.c)
+  target_compile_options(loopx PRIVATE -include ${probe}/probe.h
+                                       -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  target_compile_definitions(loopx PRIVATE _GNU_SOURCE=)
+  set_source_files_properties(emit/build.c version/guard.c
+                              PROPERTIES COMPILE_DEFINITIONS PROBE_DEFINES_BRANCHES)
+endif()

@@ -26,7 +26,7 @@ file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      */*.ll */*.c */*.cpp */*.f90 */*.test)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
-list(REMOVE_ITEM folders Inputs)
+list(REMOVE_ITEM folders Inputs probe)
 foreach(folder IN LISTS folders)
   add_test(NAME ${folder} COMMAND ${lit} -v --skip-test-time-recording ${folder})
 endforeach()

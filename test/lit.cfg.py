@@ -8,7 +8,7 @@ import lit.formats
 config.name = "loopx"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".ll", ".c", ".cpp", ".f90", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs", "probe"]
 config.test_source_root = os.path.join(config.source_root, "test")
 config.test_exec_root = os.path.join(config.build_root, "test")
 
@@ -24,6 +24,7 @@ config.environment["PATH"] = os.pathsep.join(path)
 config.environment["LOOPX_PLUGIN"] = plugin
 config.environment["LOOPX"] = os.path.dirname(plugin)
 config.environment["LOOPX_LLVM_VERSION"] = str(config.llvm_major)
+config.environment.update({k: v for k, v in os.environ.items() if k.startswith("LOOPX_PROBE_")})
 config.available_features.add(f"llvm-{config.llvm_major}")
 if shutil.which("qemu-aarch64"):
     config.available_features.add("qemu")

@@ -5,6 +5,7 @@
 
 #include "loopx/glue/types.h"
 #include "support/arena.h"
+#include "support/legality.h"
 #include "support/map.h"
 
 typedef struct {
