@@ -134,8 +134,12 @@ LLVMValueRef end_counted_loop(Context *context, const CountedLoop *loop) {
 
 void mark_done(LLVMValueRef latch_branch) { LoopxAddLoopOption(latch_branch, LOOPX_DONE_MARK, -1); }
 
+void mark_vectorized(LLVMValueRef latch_branch) {
+  LoopxAddLoopOption(latch_branch, "llvm.loop.isvectorized", 1);
+}
+
 void mark_finished(LLVMValueRef latch_branch) {
   mark_done(latch_branch);
-  LoopxAddLoopOption(latch_branch, "llvm.loop.isvectorized", 1);
+  mark_vectorized(latch_branch);
   LoopxAddLoopOption(latch_branch, "llvm.loop.unroll.disable", -1);
 }

@@ -55,6 +55,9 @@ LLVMValueRef end_counted_loop(Context *context, const CountedLoop *loop);
 /* No loopx pass takes the loop again; LLVM's passes still may. */
 void mark_done(LLVMValueRef latch_branch);
 
+/* LLVM does not vectorise the loop. */
+void mark_vectorized(LLVMValueRef latch_branch);
+
 /* As mark_done, and LLVM neither vectorises nor unrolls it. */
 void mark_finished(LLVMValueRef latch_branch);
 

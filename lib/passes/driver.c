@@ -4,6 +4,7 @@
 #include "analysis/cold.h"
 #include "analysis/function.h"
 #include "analysis/ir.h"
+#include "analysis/misvectorized.h"
 #include "analysis/pragma.h"
 #include "emit/build.h"
 #include "loopx/glue/edit.h"
@@ -119,7 +120,16 @@ static void note_change(Run *run, LLVMValueRef header) {
       LIST_REMOVE(run->untouched, i);
 }
 
-/* A link runs the pipeline again. That is for the declined loops, and must not copy our copies. */
+static void seal(Context *context, LoopxLoopRef loop) {
+  LLVMValueRef latch_branch = LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop));
+  /* A link runs the pipeline again. That is for the declined loops, and must not copy our copies.
+   */
+  if (context->automatic && !is_done(loop))
+    mark_done(latch_branch);
+  if (!(forbidden_changes(loop) & CHANGE_VECTORIZE) && llvm_may_misvectorize(context, loop))
+    mark_vectorized(latch_branch);
+}
+
 static void seal_changed_loops(Run *run) {
   Context *context = &run->context;
   Map is_untouched = {0};
@@ -129,8 +139,8 @@ static void seal_changed_loops(Run *run) {
   FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function)) {
     LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
     if (loop && LoopxGetLoopHeader(loop) == block && !map_get(&is_untouched, block) &&
-        LoopxGetLoopLatch(loop) && !is_done(loop))
-      mark_done(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop)));
+        LoopxGetLoopLatch(loop))
+      seal(context, loop);
   }
 }
 
@@ -200,10 +210,10 @@ bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
       run_pass(&run, passes[i]);
     }
     changed = run.decisions.count && !run.broken;
-    if (changed && context->automatic)
+    if (changed) {
       seal_changed_loops(&run);
-    if (changed)
       LoopxReplaceBodyWithCopy(function, context->function);
+    }
     LoopxDisposeCopy(context->function);
   }
   end_run(&run);

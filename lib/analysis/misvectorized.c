@@ -1,0 +1,63 @@
+#include "analysis/misvectorized.h"
+
+#include "analysis/counted.h"
+#include "analysis/traits.h"
+
+enum { SHORT_PERIOD_BITS = 7, MAX_ADDRESS_DEPTH = 6 };
+
+static bool has_short_period(LoopxLoopRef loop, LoopxScevRef address, unsigned depth) {
+  if (LoopxGetScevLoop(address) == loop)
+    return LLVMGetTypeKind(LoopxGetScevType(address)) == LLVMIntegerTypeKind &&
+           integer_bits(LoopxGetScevType(address)) <= SHORT_PERIOD_BITS;
+  for (unsigned i = 0; depth < MAX_ADDRESS_DEPTH && i < LoopxCountScevOperands(address); i++)
+    if (has_short_period(loop, LoopxGetScevOperand(address, i), depth + 1))
+      return true;
+  return false;
+}
+
+/* `b[i & 7]` is taken for consecutive elements, behind a test for wrapping that can be wrong. */
+static bool has_masked_subscript(Context *context, LoopxLoopRef loop, ValueList instructions) {
+  FOR_EACH (each, instructions)
+    if (is_plain_access(each) &&
+        has_short_period(loop, LoopxGetScev(context->function, access_pointer(each)), 0))
+      return true;
+  return false;
+}
+
+static bool is_counter(LoopxLoopRef loop, LLVMValueRef value) {
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop))
+    if (value == phi || value == incoming_from(phi, LoopxGetLoopLatch(loop)))
+      return true;
+  return false;
+}
+
+static bool is_used_after(LoopxLoopRef loop, LLVMValueRef value) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+    if (!defined_in_loop(loop, LLVMGetUser(use)))
+      return true;
+  return false;
+}
+
+/* Where one trip's stores fill a vector, the loop is narrowed to one trip at a time, but a value
+   that is used after it is still read from the last lane. Counters are computed afresh, and a loop
+   that carries anything else is not narrowed. */
+static bool has_group_and_result(Context *context, LoopxLoopRef loop, ValueList instructions) {
+  unsigned stores = 0;
+  bool has_result = false;
+  Induction induction;
+  FOR_EACH (each, instructions) {
+    if (is_header_phi(loop, each) && !find_induction(context, loop, each, &induction))
+      return false;
+    stores += opcode_of(each) == LLVMStore;
+    has_result = has_result || (is_used_after(loop, each) && !is_counter(loop, each));
+  }
+  return stores > 1 && has_result;
+}
+
+bool llvm_may_misvectorize(Context *context, LoopxLoopRef loop) {
+  if (!is_innermost(context, loop) || !LoopxIsLoopSimplified(loop))
+    return false;
+  ValueList instructions = loop_instructions(context, loop);
+  return UNSAFE(has_masked_subscript(context, loop, instructions)) ||
+         UNSAFE(has_group_and_result(context, loop, instructions));
+}
