@@ -23,6 +23,12 @@ enum { SMALL_CAPACITY = 16 };
 
 typedef LIST(unsigned) WatchList;
 
+/* A loop as it came. A pass that changes an inner loop or a whole function changes its size. */
+typedef struct {
+  unsigned header; /* Watched. */
+  unsigned size;
+} Original;
+
 typedef struct {
   bool is_granted;
 } Admission;
@@ -31,9 +37,9 @@ typedef struct {
   Context context;
   Decisions decisions;
   Arena scratch;
-  Map admissions;      /* From a header to its Admission, until the function changes. */
-  double least_work;   /* Of a loop that is worth looking at. */
-  WatchList untouched; /* The headers of the loops that are still as they came. */
+  Map admissions;           /* From a header to its Admission, until the function changes. */
+  double least_work;        /* Of a loop that is worth looking at. */
+  LIST(Original) untouched; /* The loops that no pass has taken. */
   bool broken;
 } Run;
 
@@ -91,6 +97,22 @@ static void watch_headers(Run *run, LoopxLoopRef parent, LoopOrder order, WatchL
   }
 }
 
+/* Null if the header is gone, or is a header no more. */
+static LoopxLoopRef watched_loop(Context *context, unsigned watch) {
+  LLVMValueRef header = LoopxGetWatchedValue(context->function, watch);
+  LoopxLoopRef loop =
+      header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
+  return loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) ? loop : NULL;
+}
+
+static void note_originals(Run *run) {
+  WatchList headers = {0};
+  watch_headers(run, NULL, OUTER_FIRST, &headers);
+  FOR_EACH (watch, headers)
+    LIST_PUSH(&run->decisions.arena, run->untouched,
+              ((Original){watch, loop_size(&run->context, watched_loop(&run->context, watch))}));
+}
+
 static bool matters(Run *run, LoopxLoopRef loop) {
   Context pipeline = run->context;
   pipeline.pass = "loopx";
@@ -116,7 +138,7 @@ static bool admits(Run *run, LoopxLoopRef loop) {
 
 static void note_change(Run *run, LLVMValueRef header) {
   for (unsigned i = run->untouched.count; i-- > 0;)
-    if (LoopxGetWatchedValue(run->context.function, run->untouched.items[i]) == header)
+    if (LoopxGetWatchedValue(run->context.function, run->untouched.items[i].header) == header)
       LIST_REMOVE(run->untouched, i);
 }
 
@@ -133,9 +155,11 @@ static void seal(Context *context, LoopxLoopRef loop) {
 static void seal_changed_loops(Run *run) {
   Context *context = &run->context;
   Map is_untouched = {0};
-  FOR_EACH (watch, run->untouched)
-    if (LoopxGetWatchedValue(context->function, watch))
-      map_put(context->arena, &is_untouched, LoopxGetWatchedValue(context->function, watch), run);
+  FOR_EACH (original, run->untouched) {
+    LoopxLoopRef loop = watched_loop(context, original.header);
+    if (loop && loop_size(context, loop) == original.size)
+      map_put(context->arena, &is_untouched, LoopxGetLoopHeader(loop), run);
+  }
   FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function)) {
     LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
     if (loop && LoopxGetLoopHeader(loop) == block && !map_get(&is_untouched, block) &&
@@ -150,10 +174,8 @@ static void offer_loops(Run *run, const Pass *pass) {
   watch_headers(run, NULL, pass->order, &headers);
   FOR_EACH (watch, headers) {
     LLVMValueRef header = LoopxGetWatchedValue(context->function, watch);
-    LoopxLoopRef loop =
-        header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
-    if (loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) && admits(run, loop) &&
-        pass->run_on_loop(context, loop)) {
+    LoopxLoopRef loop = watched_loop(context, watch);
+    if (loop && admits(run, loop) && pass->run_on_loop(context, loop)) {
       note_change(run, header);
       restore_forms(run);
     }
@@ -198,7 +220,7 @@ bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
     context->function = LoopxCopyFunction(function);
     LoopxDeleteUnreachableBlocks(context->function);
     LoopxRunPasses(context->function, LOOP_FORMS);
-    watch_headers(&run, NULL, OUTER_FIRST, &run.untouched);
+    note_originals(&run);
     run.least_work = context->weigh_cost ? NEGLIGIBLE_SHARE * function_work(context, INFINITY) : 0;
     for (unsigned i = 0; i < count && !run.broken; i++) {
       if (pass_is_disabled(context->options, passes[i]))
