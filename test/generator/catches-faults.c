@@ -1,7 +1,7 @@
 // The harness must notice each kind of miscompile. Here the subject is wrong on purpose.
 // RUN: clang -I%S/Inputs -DREFERENCE -fsanitize-coverage=func,trace-loads,trace-stores \
 // RUN:   -c %s -o %t.o
-// RUN: clang -I%S/Inputs -O1 %s %t.o %S/Inputs/harness.c -lm -o %t
+// RUN: clang -I%S/Inputs -O1 %s %t.o %S/Inputs/harness/*.c -lm -o %t
 // RUN: not %t | FileCheck %s
 #include "harness.h"
 

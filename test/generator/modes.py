@@ -20,14 +20,29 @@ MODES = {
 }
 MIXTURE = ["default"] * 3 + ["ignore-cost", "widths", "small-caches", "alone", "alone", "orders"]
 
-# Passes worth running alone on each family, so that few compiles are wasted.
+# The families and sketches on which each pass is worth running alone, so that few compiles are wasted.
 AIMS = {
-    "nests": "nest interchange tile unroll-jam vectorize fuse fission specialize parallel",
-    "loops": "vectorize fuse fission licm unswitch strength unroll tile rotate parallel",
-    "reductions": "accumulate vectorize unroll",
-    "searches": "search unroll rotate",
-    "iterators": "split enumerator strength",
-    "scalars": "closed-form tailrec unroll rotate strength search",
+    "accumulate": "reductions",
+    "closed-form": "scalars",
+    "enumerator": "enumerator chained flattened",
+    "fission": "nests loops",
+    "fuse": "random_adjacent_loops producer_and_consumer separate_sums independent_loops "
+    "adjacent_nests stencil_two_arrays column_moments reused_scratch",
+    "interchange": "nests",
+    "licm": "loops state_in_memory",
+    "nest": "nests",
+    "parallel": "nests loops",
+    "rotate": "loops searches scalars",
+    "search": "searches bit_scan",
+    "specialize": "nests",
+    "split": "iterators",
+    "strength": "loops iterators scalars",
+    "tailrec": "tail_recursion mutual_recursion work_after_call recursion_on_digits",
+    "tile": "nests loops",
+    "unroll": "loops reductions searches scalars",
+    "unroll-jam": "nests",
+    "unswitch": "loops",
+    "vectorize": "nests loops reductions",
 }
 PREPARATIONS = [
     "sroa",
@@ -73,9 +88,7 @@ class Setting:
 
     @property
     def families(self) -> list[str]:
-        return [
-            f for f, aims in AIMS.items() if any(f"loopx-{a}" in self.passes for a in aims.split())
-        ]
+        return [aim for name in self.passes for aim in AIMS[name.removeprefix("loopx-")].split()]
 
 
 def with_parameters(name: str, ranges: dict[str, tuple[int, int]], random: Random) -> str:

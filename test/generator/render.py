@@ -24,6 +24,15 @@ TYPE_CLASSES = {
 }
 COUNTER_TYPES = ["int"] * 12 + ["long", "unsigned long"] * 3 + ["unsigned"] * 3
 COUNTER_TYPES += ["short", "unsigned short", "unsigned char", "signed char"]
+ODD_INTEGERS = ["__int128", "unsigned __int128", "_BitInt(24)", "unsigned _BitInt(37)"]
+HUGE = ["0x40000000", "0x7fffffff", "0x80000001u", "0xffffffffu", "(1L << 40)", "(1L << 62)"]
+CONSTANT_SIZES = [1, 2, 3, 4, 5, 7, 8, 9, 12, 15, 16, 17, 24, 31, 32, 33, 48, 64, 65, 100, 128, 257]
+CONSTANT_WORK = 3000
+CONSTANTS = {
+    "off": [0, 1, 3], "stride": [0, 1, 2, 3], "small": [1, 2, 3, 4, 8], "cap": [1, 2, 7, 16, 64],
+    "start": [0, 1, 5, 64], "divisor": [1, -1, 2, 3, -7, 64, 1000, *HUGE[:3]],
+    **{name: [0, 1, -1, 6, 127, 1000, *HUGE] for name in ("w1", "w2", "w3")},
+}  # fmt: skip
 LARGEST_SIZES = {"unsigned char": 250, "signed char": 120}
 SIZES = "nmp"
 LOOP = re.compile(r"\bloop\((\w+), ([^,]+), (.+?)\) \{")
@@ -88,6 +97,8 @@ class Renderer:
         return self.random.random() < probability
 
     def accumulator(self) -> str:
+        if self.chance(0.03):
+            return "long double" if self.element in REALS else self.random.choice(ODD_INTEGERS)
         if self.element in REALS:
             return self.element if self.chance(0.85) else "double"
         if self.element in WORDS and self.chance(0.7):
@@ -115,9 +126,23 @@ class Renderer:
     def loop_header(self, match: re.Match[str]) -> str:
         i, low, high = match.groups()
         kind = self.counter if self.chance(0.95) else self.random.choice(WORDS)
+        if self.chance(0.01):
+            kind = self.random.choice(ODD_INTEGERS)
         signed = "unsigned" not in kind + self.size_type + self.counter
         if not signed and (margin := re.fullmatch(r"(\w+) - (\w+)", high)):
             return f"for ({kind} {i} = {low}; {i} + {margin[2]} < {margin[1]}; {i}++) {{"
+        if self.chance(0.04):  # The counter runs near the ends of its type.
+            first, last, at = f"({kind})(bias + {low})", f"({kind})(bias + {high})", f"{i}_at"
+            test = self.random.choice(["<", "<", "<=", "!="] if low == "0" else ["<", "<="])
+            return (
+                f"for ({kind} {at} = {first}; {at} {test} {last}; {at}++) {{ "
+                f"{kind} {i} = {at} - ({kind})bias;"
+            )
+        if self.chance(0.02):
+            return f"for ({kind} {i} = {low};; {i}++) {{ if ({i} >= {high}) break;"
+        if self.chance(0.02):
+            step = self.random.choice([*HUGE, "w3", "9", "33", "300"])
+            return f"for ({kind} {i} = {low}; {i} < {high}; {i} += {step}) {{"
         forms = [f"{i} = {low}; {i} < {high}; {i}++"]
         if self.chance(0.25):
             step = self.random.choice(["2", "2", "3", "4", "small"])
@@ -220,6 +245,7 @@ class Renderer:
             ("cap", self.size_type, "pick(1, pick(0, 1) ? 9 : 100)"),
             ("start", self.size_type, f"pick({-2 * signed}, pick(0, 1) ? 3 : 70)"),
             ("flags", "unsigned", "pick(0, 255)"),
+            ("bias", "unsigned long", "any_integer() - pick(0, 1) * largest_size()"),
             ("key", element, like_data),
             ("alpha", element, like_data),
             ("divisor", element, f"({element})any_integer() ?: 1"),
@@ -229,6 +255,23 @@ class Renderer:
         self.parameters[:0] = [
             Parameter(n, f"{t} #", a) for n, t, a in candidates if mentions(text, n)
         ]
+
+    def fix_constants(self, body: str, powers: list[int]) -> tuple[str, list[int]]:
+        """Turns some parameters into constants. Returns the sizes too, with 0 for a variable."""
+        sizes, work = [0] * len(SIZES), 1
+        for parameter in list(self.parameters) if self.chance(0.2) else []:
+            name, choices = parameter.name, CONSTANTS.get(parameter.name, [])
+            if name in SIZES:
+                power = powers[SIZES.index(name)]
+                most = min(self.largest, (CONSTANT_WORK / work) ** (1 / max(power, 1)))
+                choices = [size for size in CONSTANT_SIZES if size <= most]
+            if choices and self.chance(0.6):
+                value = self.random.choice(choices)
+                self.parameters.remove(parameter)
+                body = f"const {parameter.declare(name)} = {value};\n{body}"
+                if name in SIZES:
+                    sizes[SIZES.index(name)], work = value, work * value**power
+        return body, sizes
 
     def hold(self, body: str) -> str:
         """Moves some parameters to memory, where the kernel's own stores may reach them."""
@@ -278,6 +321,7 @@ class Renderer:
             body = self.lay_out(body, array)
         assert not ACCESS.search(body), body
         self.add_scalars(body)
+        body, fixed = self.fix_constants(body, powers)
         body = self.hold(body).replace("<:", "[").replace(":>", "]")
         signature = ", ".join(p.declare(p.name) for p in self.parameters) or "void"
         arguments = ", ".join(p.argument for p in self.parameters)
@@ -292,7 +336,8 @@ class Renderer:
         overlap_step = 0 if self.restrict else max(len(self.fields), 1)
         entry = (
             f'{{"{name}", {name}_call, "{self.letters}", {{{", ".join(map(str, powers))}}}, '
-            f"{self.largest}, {overlap_step}, {self.random.getrandbits(31)}}},"
+            f"{self.largest}, {overlap_step}, {self.random.getrandbits(31)}, "
+            f"{{{', '.join(map(str, fixed))}}}}},"
         )
         return Kernel(name, self.sketch, indent(code), entry)
 

@@ -57,6 +57,7 @@ class Inventor:
         self.scalars: list[str] = []
         self.homes: dict[str, list[str]] = {}
         self.names = 0
+        self.carried: list[str] = []  # Scalars that outlive the nest.
         # Most nests must be legal to reorder, or no pass fires on them.
         self.chaos = random.choice([0, 0, 0.05, 0.15, 0.4])
 
@@ -70,6 +71,8 @@ class Inventor:
         return self.random.choice(
             [f"{i} + 1", f"{i} + 2", f"{i} + {j}", f"2 * {i}", f"3 * {i} + 1", f"{i} + off", "0"]
             + [f"{i} * stride", f"n - {i}", f"{i} / 2", f"X[{i}]", f"{i} & 7"]
+            + [f"{i} - {j} + m", f"{i} % cap", f"({i} < cap ? {i} : cap)", f"{i} + 17", "small"]
+            + [f"(unsigned char)({i} + flags)", f"{i} * small + {j}", f"{i} * (long)w1"]
         )
 
     def written(self, name: str, counters: list[str]) -> str:
@@ -124,6 +127,8 @@ class Inventor:
                 f"({i} & 1)",
                 f"(flags & {1 << self.random.randrange(4)})",
             ]
+            + [f"{i} + {j} {relation} n", f"2 * {i} {relation} {j} + off", f"{i} {relation} w2"]
+            + [f"({i} > small {self.random.choice(['&&', '||'])} {j} {relation} cap)"]
         )
 
     def target(self, counters: list[str]) -> str:
@@ -142,7 +147,18 @@ class Inventor:
             text = f"if ({self.test(counters)}) {{ {self.statement(counters)} }}"
             return text + (f" else {{ {self.statement(counters)} }}" if self.chance(0.3) else "")
         if self.chance(self.chaos / 8):
-            return f"if ({self.test(counters)}) {self.random.choice(['break', 'continue'])};"
+            leave = self.random.choice(
+                ["break;", "continue;", f"{{ keep({counters[0]}); return; }}"]
+            )
+            return f"if ({self.test(counters)}) {leave}"
+        if self.chance(0.02):
+            arms = [self.statement(counters) for _ in range(3)]
+            on = self.random.choice(["small", f"{counters[-1]} & 3", f"P[{counters[-1]}] & 3"])
+            return "switch ({}) {{ case 1: {} case 2: {} break; default: {} }}".format(on, *arms)
+        if self.carried and self.chance(0.3):
+            return self.update(self.random.choice(self.carried), counters)
+        if not self.real and self.chance(0.04):
+            return f"Q[{self.subscript(counters)}] = {self.value(counters)};"
         operator = self.random.choice(["=", "=", "+=", "+=", "-="])
         value = self.value(counters)
         return f"{self.target(counters)} {operator} {value};"
@@ -161,12 +177,19 @@ class Inventor:
         counter = COUNTERS[len(outer)]
         counters = [*outer, counter]
         span = bounds[len(outer)]
-        if outer and self.chance(0.15):
+        if outer and self.chance(0.22):
             around = self.random.choice(outer)
-            span = self.random.choice([f"0, {around}", f"0, {around} + 1", f"{around}, n"])
+            triangles = ["0, #", "0, # + 1", "#, n", "# + 1, m", "0, n - #", "# / 2, #"]
+            bands = ["#, # + 2", "#, # + 5", "#, # + small", "2 * #, 2 * # + 3"]
+            bands += ["#, (# + cap < n ? # + cap : n)", "(# > small ? # - small : 0), # + 1"]
+            span = self.random.choice(triangles * 2 + bands).replace("#", around)
         elif self.chance(0.1):
             span = self.random.choice(["1, n", "0, m", "0, 4", "0, small", "2, n + 1", "0, 19"])
         lines, known = [f"loop({counter}, {span}) {{"], list(self.scalars)
+        while self.chance(0.15):
+            self.names += 1
+            lines.append(f"T t{self.names} = {self.value(counters)};")
+            self.scalars.append(f"t{self.names}")
         if depth == 1:
             lines += [self.update(scalar, counters) for scalar in sums]
             lines += [
@@ -182,6 +205,9 @@ class Inventor:
         self, counters: list[str], depth: int, bounds: list[str], sums: list[str]
     ) -> list[str]:
         lines = [self.statement(counters)] if self.chance(0.15) else []
+        if self.chance(0.05):
+            test = self.test(counters)
+            return [*lines, f"if ({test}) {{", self.loop(counters, depth, bounds, sums), "}"]
         if not self.chance(0.5 if depth == 1 else 0.15):
             return [*lines, self.loop(counters, depth, bounds, sums)]
         self.names += 1
@@ -198,8 +224,11 @@ class Inventor:
             f"0, {self.random.choice(sizes)}" for sizes in ("n", "mmn", "ppmn", ["small", "3"])
         ]
         sums = ["total"] if self.chance(0.25) else []
+        self.carried = ["carry"] if self.chance(0.12) else []
+        self.scalars += self.carried
         loops = [self.loop([], depth, bounds, sums) for _ in range(count)]
-        return "\n".join(["S total = 0;", *loops, "keep(total);"] if sums else loops)
+        names = sums + self.carried
+        return "\n".join([*(f"S {s} = 0;" for s in names), *loops, *(f"keep({s});" for s in names)])
 
     def expand(self, text: str) -> str:
         def invent(match: re.Match[str]) -> str:

@@ -12,6 +12,7 @@ from pathlib import Path
 from modes import Passes, Setting
 
 HARNESS = Path(__file__).resolve().parent / "Inputs"
+HARNESS_SOURCES = sorted(HARNESS.glob("harness/*.c"))
 UNOPTIMISED_IR = ["-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm"]
 CHECKS = "signed-integer-overflow,shift,integer-divide-by-zero,array-bounds,pointer-overflow"
 CHECKS += ",float-cast-overflow,vla-bound"
@@ -28,24 +29,9 @@ class Failure(Exception):
     """A command crashed, hung or found a difference."""
 
 
-def transformations(record: Path) -> list[tuple[str, str]]:
-    """The pass and the function of each."""
+def firings(record: Path) -> Counter[str]:
     remarks = record.read_text() if record.exists() else ""
-    return re.findall(r"^--- !Passed\nPass: +(\S+).*?^Function: +(\S+)", remarks, re.M | re.S)
-
-
-def report_branches(module: Path, functions: set[str]) -> int:
-    """Makes each branch of these functions tell the harness its way, and returns their number."""
-    lines, count, wanted = [], 0, False
-    for line in module.read_text().splitlines():
-        if definition := re.match(r"define .*?@([\w.]+)\(", line):
-            wanted = definition[1] in functions
-        if wanted and (branch := re.match(r"  br i1 (%\S+),", line)):
-            lines.append(f"  call void @count_branch(i32 {count}, i1 zeroext {branch[1]})")
-            count += 1
-        lines.append(line)
-    module.write_text("\n".join([*lines, "declare void @count_branch(i32, i1 zeroext)\n"]))
-    return count
+    return Counter(re.findall(r"^--- !Passed\nPass: +(\S+)", remarks, re.M))
 
 
 @dataclass(frozen=True)
@@ -53,7 +39,6 @@ class Tools:
     search_path: str
     plugin: Path
     timeout: float
-    count_branches: bool
 
     def find(self, name: str) -> str:
         if not (path := shutil.which(name, path=self.search_path)):
@@ -92,7 +77,6 @@ class Job:
     setting: Setting
     folder: Path
     commands: list[str] = field(default_factory=list)
-    branches: int = 0
 
     def run(self, *command: str | Path, timeout: float | None = None) -> str:
         words = list(map(str, command))
@@ -115,7 +99,7 @@ class Job:
             lines = [
                 line
                 for line in (done.stdout + done.stderr).splitlines()
-                if not line.startswith(("same ", "branch "))
+                if not line.startswith(("same ", "way "))
             ]
             raise Failure(
                 f"{name} ends with status {done.returncode}: " + "\n".join(lines[:8])[:1500]
@@ -144,9 +128,6 @@ class Job:
                 "subject.ll",
                 "-S",
             )
-            if self.tools.count_branches:
-                changed = {function for _, function in transformations(record)}
-                self.branches = report_branches(self.folder / "subject.ll", changed)
             self.clang("-c", "subject.ll", "-o", "subject.o")
         else:
             self.clang(
@@ -161,7 +142,7 @@ class Job:
                 "-o",
                 "subject.o",
             )
-        return Counter(name for name, _ in transformations(record))
+        return firings(record)
 
     def compile_without_loopx(self, source: str | Path) -> None:
         self.clang("-c", source, "-o", "subject.o")
@@ -199,7 +180,14 @@ class Job:
     def compile_harness(self, output: Path) -> None:
         target = self.setting.target.flags
         self.run(
-            self.tools.find("clang"), *target, "-O2", "-c", HARNESS / "harness.c", "-o", output
+            self.tools.find("clang"),
+            *target,
+            "-O2",
+            "-r",
+            "-fuse-ld=lld",
+            *HARNESS_SOURCES,
+            "-o",
+            output,
         )
 
     def link_and_run(self, *inputs: str | Path, timeout: float | None = None) -> str:

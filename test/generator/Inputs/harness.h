@@ -18,7 +18,8 @@ typedef struct {
   int powers[DIMENSIONS]; /* The work grows as the product of the sizes to these powers. */
   int largest_size;
   int overlap_step; /* Arrays may overlap at multiples of this many elements; never if 0. */
-  unsigned seed;
+    unsigned seed;
+  long fixed_sizes[DIMENSIONS]; /* Those that are constants in the kernel; otherwise 0. */
 } Kernel;
 
 /* Arguments. The reference and the subject draw the same ones. */
@@ -38,7 +39,7 @@ void keep_integer(long long value);
 void keep_real(double value);
 void keep_errno(void);
 #define keep(value)                                                                                \
-  _Generic((value), float: keep_real, double: keep_real, default: keep_integer)(value)
+  _Generic((value), float: keep_real, double: keep_real, long double: keep_real, default: keep_integer)(value)
 
 void spend_fuel(void);
 size_t traced_strlen(const char *text);
