@@ -59,7 +59,7 @@ Target describe_target(Context *context) {
   else if (bits < 128)
     bits = context->weigh_cost || target.architecture != ARCHITECTURE_OTHER ? 0 : 128;
   target.vector_bytes =
-      has_attribute(LoopxGetFunctionValue(function), "noimplicitfloat") ? 0 : bits / 8;
+      UNSAFE(has_attribute(LoopxGetFunctionValue(function), "noimplicitfloat")) ? 0 : bits / 8;
   target.vector_registers = MAX(LoopxCountVectorRegisters(function), 8);
   find_caches(context, &target);
   return target;

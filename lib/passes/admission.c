@@ -49,24 +49,26 @@ bool may_change_function(Context *context) {
     why = "an option or LOOPX_OFF excludes the function";
   else if (context->automatic && has_attribute(function, "optsize"))
     why = "the function is cold or optimised for size";
-  else if (has_attribute(function, "strictfp"))
+  else if (UNSAFE(has_attribute(function, "strictfp")))
     why = "the function observes the floating-point environment";
-  else if (has_attribute(function, "presplitcoroutine"))
+  else if (UNSAFE(has_attribute(function, "presplitcoroutine")))
     why = "the function is a coroutine that is not yet split";
-  else if (is_sanitized(function))
+  else if (UNSAFE(is_sanitized(function)))
     why = "a sanitizer is to see each access as written";
-  else if (has_funclets(function))
+  else if (UNSAFE(has_funclets(function)))
     why = "the function handles exceptions with funclets";
   else if (LLVMPointerSize(context->layout) < 8 &&
-           (context->weigh_cost || is_freestanding(context)))
+           (context->weigh_cost || UNSAFE(is_freestanding(context))))
     why = "the target's pointers are not 64 bits wide, so 64-bit division may be slow or missing";
-  else if (is_gpu(LLVMGetTarget(context->module)))
+  else if (UNSAFE(LLVMByteOrder(context->layout) == LLVMBigEndian))
+    why = "the target is big-endian";
+  else if (UNSAFE(is_gpu(LLVMGetTarget(context->module))))
     why = "the target is a GPU";
-  else if (LoopxHasAddressTakenBlock(context->original))
+  else if (UNSAFE(LoopxHasAddressTakenBlock(context->original)))
     why = "the function uses computed goto";
-  else if (LoopxUsesScalableVectors(context->original))
+  else if (UNSAFE(LoopxUsesScalableVectors(context->original)))
     why = "the function uses vectors whose size is known only at run time";
-  else if (LoopxCallsReturnsTwice(context->original))
+  else if (UNSAFE(LoopxCallsReturnsTwice(context->original)))
     why = "the function calls setjmp";
   return !why || decline(context, NULL, REASON_LIMIT, NULL, "%s", why);
 }
@@ -99,19 +101,19 @@ bool may_change_loop(Context *context, LoopxLoopRef loop) {
   FOR_EACH (block, blocks) {
     FOR_EACH_INSTRUCTION (instruction, block) {
       bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-      if ((is_call && is_convergent(instruction)) || LLVMIsACallBrInst(instruction) ||
-          LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMTokenTypeKind)
+      if (UNSAFE(is_call && is_convergent(instruction)) || UNSAFE(LLVMIsACallBrInst(instruction)) ||
+          UNSAFE(LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMTokenTypeKind))
         return decline(context, loop, REASON_UNSUPPORTED, NULL,
                        "it has a call that cannot be copied");
-      if (has_unusual_pointer(instruction))
+      if (UNSAFE(has_unusual_pointer(instruction)))
         return decline(context, loop, REASON_UNSUPPORTED, NULL, "it uses another address space");
       if (!(is_call && is_annotation(instruction)) && ++size > MAX_LOOP_INSTRUCTIONS)
         return decline(context, loop, REASON_LIMIT, NULL,
                        "the loop is past the limit of %d instructions", MAX_LOOP_INSTRUCTIONS);
     }
   }
-  if (!LoopxIsLoopSimplified(loop) || !LoopxIsLoopSafeToClone(loop) ||
-      (blocks.count > 2 && LoopxIsLoopIrreducibleInside(context->function, loop)))
+  if (!LoopxIsLoopSimplified(loop) || !SAFE(LoopxIsLoopSafeToClone(loop)) ||
+      UNSAFE(blocks.count > 2 && LoopxIsLoopIrreducibleInside(context->function, loop)))
     return decline(context, loop, REASON_UNSUPPORTED, NULL, "its control flow is irregular");
   return true;
 }

@@ -7,6 +7,8 @@
 // RUN: llvm-objdump -d %t.o | not grep -E '%%([xyz]?mm|st)'
 // RUN: %{build} --target=aarch64-linux-gnu -mgeneral-regs-only 2>&1 | FileCheck %s && %{alone}
 // RUN: llvm-objdump -d --no-show-raw-insn %t.o | not grep -E '\s[vqds][0-9]+[.,]'
+// RUN: %{build} --target=x86_64-linux-gnu -mno-implicit-float -S -emit-llvm
+// RUN: not grep -E '<[0-9]+ x ' %t.o
 // RUN: %{build} --target=i686-linux-gnu -fno-pic && %{alone}
 
 // CHECK: loopx-nest
