@@ -44,7 +44,7 @@ ValueList expand_steps(Context *context, LoopxLoopRef loop) {
   FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop))
     LIST_PUSH(context->arena, steps,
               find_induction(context, loop, phi, &induction)
-                  ? expand_on_entry(context, loop, induction.step)
+                  ? expand_frozen(context, loop, induction.step)
                   : NULL);
   return steps;
 }

@@ -16,7 +16,8 @@ typedef LIST(Room) RoomList;
 LLVMValueRef expand_frozen(Context *context, LoopxLoopRef loop, LoopxScevRef expression);
 RoomList build_rooms(Context *context, LoopxLoopRef loop, BoundList bounds);
 
-/* For each phi of the header its step, or null if it is no induction. */
+/* For each phi of the header its step, or null if it is no induction. The steps are frozen, since
+   a poison one must leave no mark on a value that goes no trips. */
 ValueList expand_steps(Context *context, LoopxLoopRef loop);
 
 /* Sets each induction in `state` to its value in `from`, that many trips later. */

@@ -3,7 +3,7 @@
 #include "analysis/counted.h"
 #include "emit/build.h"
 
-enum { MAX_DEPTH = 6 };
+enum { MAX_VISITS = 64 };
 
 static LLVMValueRef build_at_least(Context *context, LLVMValueRef count, int64_t least) {
   LLVMBuilderRef builder = context->builder;
@@ -22,16 +22,16 @@ LLVMValueRef build_is_long(Context *context, LoopxLoopRef loop, unsigned least_t
 }
 
 /* Whether the value is the phi, a step on from it, or a constant, on every path. */
-static bool never_jumps(LoopxLoopRef loop, LLVMValueRef value, LLVMValueRef phi, unsigned depth) {
+static bool never_jumps(LoopxLoopRef loop, LLVMValueRef value, LLVMValueRef phi, unsigned *visits) {
   if (value == phi || LLVMIsAConstantInt(value))
     return true;
   LLVMOpcode opcode = opcode_of(value);
-  if (depth == MAX_DEPTH || !defined_in_loop(loop, value) ||
+  if (++*visits > MAX_VISITS || !defined_in_loop(loop, value) ||
       (opcode != LLVMPHI && opcode != LLVMSelect && opcode != LLVMAdd &&
        opcode != LLVMGetElementPtr))
     return false;
   for (int i = opcode == LLVMSelect; i < LLVMGetNumOperands(value); i++)
-    if (!never_jumps(loop, LLVMGetOperand(value, i), phi, depth + 1))
+    if (!never_jumps(loop, LLVMGetOperand(value, i), phi, visits))
       return false;
   return true;
 }
@@ -43,7 +43,8 @@ static const Limit *find_segment_end(LoopxLoopRef loop, const Stretch *stretch) 
                     limit.predicate == LLVMIntSLT;
     if (is_below && form->step > 0 && LLVMIsAPHINode(form->origin) &&
         !defined_in_loop(loop, limit.right) && !LLVMIsAConstant(limit.right) &&
-        never_jumps(loop, incoming_from(form->origin, LoopxGetLoopLatch(loop)), form->origin, 0))
+        never_jumps(loop, incoming_from(form->origin, LoopxGetLoopLatch(loop)), form->origin,
+                    &(unsigned){0}))
       return &stretch->limits.items[limit_index];
   }
   return NULL;

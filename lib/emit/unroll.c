@@ -18,7 +18,7 @@ typedef struct {
   ValueList steps, spans; /* A span is the stride of a whole group. */
   ValueList group_steps;  /* Null for a constant step, which LLVM adds up itself. */
   bool ends_with_test;    /* A counted loop that is tested last. */
-  bool only_steps;        /* The inductions are all that it changes. */
+  bool only_steps;        /* Each trip ends, and changes only the inductions. */
 } Unroller;
 
 void mark_unrolled(const LoopBody *body, LLVMValueRef new_latch_branch) {
@@ -175,7 +175,8 @@ void unroll_loop(Context *context, LoopxLoopRef loop, const Lookahead *ahead, un
       .factor = factor,
       .ends_with_test = ahead->is_counted && ahead->count.test.block == LoopxGetLoopLatch(loop),
       .only_steps = ahead->bounds.count == 1 && !ahead->previewed.count &&
-                    LoopxGetLoopExiting(loop) && is_effect_free_loop(context, loop),
+                    LoopxGetLoopExiting(loop) && is_innermost(context, loop) &&
+                    is_effect_free_loop(context, loop),
       .steps = expand_steps(context, loop),
   };
   FOR_EACH (step, unroller.steps)

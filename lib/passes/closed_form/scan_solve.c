@@ -395,10 +395,20 @@ static bool try_both_values(Machine *machine, Direction direction, unsigned firs
          try_cases(machine, (Cases){direction, true, first});
 }
 
+/* A lifetime or an alias scope that begins in the region may go on after it. */
+static bool begins_scope(const Region *region) {
+  FOR_EACH (block, region->blocks)
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (is_intrinsic(instruction, "llvm.lifetime.start") ||
+          is_intrinsic(instruction, "llvm.experimental.noalias.scope.decl"))
+        return true;
+  return false;
+}
+
 bool solve_scan(Context *context, const Region *region, LLVMValueRef word, Scan *scan) {
   *scan = (Scan){.region = *region, .word = word};
   Machine machine = {.context = context, .scan = scan, .width = width_of(word), .first_tested = -1};
-  if (machine.width < 8 || LLVMIsConstant(word))
+  if (machine.width < 8 || LLVMIsConstant(word) || begins_scope(region))
     return false;
   machine.outcomes = NEW_ARRAY(context->arena, Outcome, MAX_CASES);
   FOR_EACH (block, region->blocks)

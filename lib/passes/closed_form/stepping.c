@@ -249,7 +249,7 @@ bool close_stepping_loop(Context *context, LoopxLoopRef loop) {
 }
 
 /* A loop with two back edges, as tail calls or `continue` leave it, reaches us as a nest whose
-   outer header holds only phis. */
+   outer header holds only phis, from which the inner loop takes all its state. */
 static bool shares_header(Context *context, LoopxLoopRef outer) {
   LoopxLoopRef inner = LoopxGetSubLoop(context->function, outer, 0);
   LLVMBasicBlockRef header = LoopxGetLoopHeader(outer);
@@ -258,6 +258,9 @@ static bool shares_header(Context *context, LoopxLoopRef outer) {
     return false;
   FOR_EACH_INSTRUCTION (instruction, header)
     if (!LLVMIsAPHINode(instruction) && !LLVMIsATerminatorInst(instruction))
+      return false;
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(inner))
+    if (!is_header_phi(outer, incoming_from(phi, header)))
       return false;
   return true;
 }

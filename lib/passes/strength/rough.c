@@ -58,6 +58,9 @@ static bool carries(Search *search, LLVMValueRef value, Map *seen) {
 }
 
 static Limit limit_of_input(Search *search, LLVMValueRef value) {
+  /* There is no place to widen an invoke's result before a phi takes it. */
+  if (LLVMIsATerminatorInst(value))
+    return search->too_great;
   int64_t least, greatest;
   LoopxGetSignedRange(search->context->function, value, &least, &greatest);
   if (least >= 0 && ((Limit)greatest <= search->small || defined_in_loop(search->loop, value)))

@@ -67,6 +67,9 @@ static bool may_run_on_sentinel(Context *context, LoopxLoopRef loop, const Walk 
           context->function, sentinel,
           (uint64_t)offset + LLVMStoreSizeOfType(context->layout, LLVMTypeOf(instruction)),
           loop_entry(loop));
+    /* What makes an address from a node safe to read need not hold of the sentinel. */
+    else if (LLVMIsALoadInst(instruction) && defined_in_loop(loop, access_pointer(instruction)))
+      is_safe = false;
     else
       is_safe = LLVMIsAPHINode(instruction) || opcode_of(instruction) == LLVMBr ||
                 (!LLVMIsATerminatorInst(instruction) &&
