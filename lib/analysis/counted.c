@@ -11,7 +11,7 @@ LLVMValueRef loop_entry(LoopxLoopRef loop) {
 
 bool is_known_on_entry(Context *context, LoopxLoopRef loop, LoopxScevRef expression) {
   return expression && LoopxIsScevInvariant(context->function, expression, loop) &&
-         LoopxIsSafeToExpand(context->function, expression, loop_entry(loop));
+         SAFE(LoopxIsSafeToExpand(context->function, expression, loop_entry(loop)));
 }
 
 LLVMValueRef expand_on_entry(Context *context, LoopxLoopRef loop, LoopxScevRef expression) {
@@ -20,7 +20,8 @@ LLVMValueRef expand_on_entry(Context *context, LoopxLoopRef loop, LoopxScevRef e
 
 bool find_induction(Context *context, LoopxLoopRef loop, LLVMValueRef value, Induction *induction) {
   LoopxScevRef evolution = LoopxGetScev(context->function, value);
-  if (!evolution || LoopxGetScevLoop(evolution) != loop || LoopxCountScevOperands(evolution) != 2)
+  if (!evolution || LoopxGetScevLoop(evolution) != loop ||
+      UNSAFE(LoopxCountScevOperands(evolution) != 2))
     return false;
   *induction = (Induction){value, evolution, LoopxGetScevOperand(evolution, 0),
                            LoopxGetScevOperand(evolution, 1), 0};
@@ -70,8 +71,9 @@ ExitTestList exit_tests(Context *context, LoopxLoopRef loop) {
   BlockList exiting = exiting_blocks(context, loop);
   ExitTest test;
   FOR_EACH (block, exiting)
-    if (read_exit_branch(loop, block, &test) && LoopxGetLoopFor(context->function, block) == loop &&
-        LoopxBlockDominates(context->function, block, LoopxGetLoopLatch(loop)))
+    if (read_exit_branch(loop, block, &test) &&
+        SAFE(LoopxGetLoopFor(context->function, block) == loop) &&
+        SAFE(LoopxBlockDominates(context->function, block, LoopxGetLoopLatch(loop))))
       LIST_PUSH(context->arena, tests, test);
   return tests;
 }
@@ -82,8 +84,8 @@ bool find_trip_count(Context *context, LoopxLoopRef loop, TripCount *count) {
     ExitTest test = tests.items[--tests.count];
     LoopxScevRef backedges = LoopxGetExitCount(context->function, loop, test.block);
     if (is_known_on_entry(context, loop, backedges) &&
-        integer_bits(LoopxGetScevType(backedges)) <= 64) {
-      *count = (TripCount){test, backedges, LoopxGetLoopExiting(loop) == test.block};
+        SAFE(integer_bits(LoopxGetScevType(backedges)) <= 64)) {
+      *count = (TripCount){test, backedges, SAFE(LoopxGetLoopExiting(loop) == test.block)};
       return true;
     }
   }

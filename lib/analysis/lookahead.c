@@ -13,8 +13,8 @@ static bool extend_slice(Context *context, LoopxLoopRef loop, LLVMValueRef value
   if (is_header_phi(loop, value))
     return extend_slice(context, loop, incoming_from(value, LoopxGetLoopLatch(loop)), slice);
   /* A store may come between, and two copies of a freeze need not agree. */
-  if (LoopxMayReadMemory(value) || opcode_of(value) == LLVMFreeze ||
-      !LoopxIsSafeToSpeculate(context->function, value, NULL))
+  if (UNSAFE(LoopxMayReadMemory(value)) || UNSAFE(opcode_of(value) == LLVMFreeze) ||
+      !SAFE(LoopxIsSafeToSpeculate(context->function, value, NULL)))
     return false;
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     if (!extend_slice(context, loop, LLVMGetOperand(value, i), slice))

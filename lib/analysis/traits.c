@@ -7,10 +7,10 @@ bool is_header_phi(LoopxLoopRef loop, LLVMValueRef value) {
 bool is_effect_free(LLVMValueRef instruction) {
   LLVMOpcode opcode = opcode_of(instruction);
   if (LLVMIsATerminatorInst(instruction))
-    return opcode == LLVMBr || opcode == LLVMSwitch;
+    return SAFE(opcode == LLVMBr || opcode == LLVMSwitch);
   return is_annotation(instruction) ||
-         (opcode != LLVMAlloca && opcode != LLVMLandingPad && !LoopxMayWriteMemory(instruction) &&
-          LoopxAlwaysContinues(instruction));
+         (SAFE(opcode != LLVMAlloca) && !UNSAFE(LoopxMayWriteMemory(instruction)) &&
+          SAFE(LoopxAlwaysContinues(instruction)));
 }
 
 bool is_effect_free_block(LLVMBasicBlockRef block) {

@@ -6,7 +6,9 @@
 LLVMValueRef expand_frozen(Context *context, LoopxLoopRef loop, LoopxScevRef expression) {
   LLVMValueRef value = expand_on_entry(context, loop, expression);
   build_before(context, loop_entry(loop));
-  return LLVMIsAConstantInt(value) ? value : LLVMBuildFreeze(context->builder, value, "");
+  if (!LLVMIsAConstantInt(value))
+    PRECAUTION(value = LLVMBuildFreeze(context->builder, value, ""));
+  return value;
 }
 
 static Room build_room(Context *context, LoopxLoopRef loop, const Bound *bound) {
@@ -24,9 +26,10 @@ static Room build_room(Context *context, LoopxLoopRef loop, const Bound *bound) 
   LLVMValueRef up = LLVMBuildSub(builder, limit, start, "");
   bool reaches_limit =
       stays == LLVMIntULE || stays == LLVMIntUGE || stays == LLVMIntSLE || stays == LLVMIntSGE;
-  Room room = {.is_open = LLVMBuildICmp(builder, stays, start, limit, "")};
+  Room room = {.is_open = constant_of(LLVMTypeOf(descends), true)};
+  PRECAUTION(room.is_open = LLVMBuildICmp(builder, stays, start, limit, ""));
   room.distance = LLVMBuildSub(builder, LLVMBuildSelect(builder, descends, down, up, ""),
-                               constant_of(type, !reaches_limit), "distance");
+                               constant_of(type, UNSAFE(!reaches_limit)), "distance");
   room.stride = LLVMBuildSelect(builder, descends, LLVMBuildNeg(builder, step, ""), step, "stride");
   return room;
 }

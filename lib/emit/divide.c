@@ -5,9 +5,10 @@
 #include "emit/integer.h"
 
 LLVMValueRef build_safe_magnitude(Context *context, LLVMValueRef divisor, bool is_signed) {
-  return build_binary_intrinsic(context, "llvm.umax",
-                                is_signed ? build_magnitude(context, divisor) : divisor,
-                                constant_of(LLVMTypeOf(divisor), 1));
+  LLVMValueRef magnitude = is_signed ? build_magnitude(context, divisor) : divisor;
+  PRECAUTION(magnitude = build_binary_intrinsic(context, "llvm.umax", magnitude,
+                                                constant_of(LLVMTypeOf(divisor), 1)));
+  return magnitude;
 }
 
 static LLVMValueRef build_real(Context *context, LLVMValueRef value, bool is_signed,
@@ -20,8 +21,8 @@ static LLVMValueRef build_real_inverse(Context *context, const Reciprocal *recip
   LLVMTypeRef real = LLVMDoubleTypeInContext(context->llvm);
   LLVMValueRef divisor = reciprocal->divisor;
   /* Dividing by zero would raise a floating-point exception, which a program may trap. */
-  divisor = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, divisor, ""),
-                            constant_of(LLVMTypeOf(divisor), 1), divisor, "");
+  PRECAUTION(divisor = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, divisor, ""),
+                                       constant_of(LLVMTypeOf(divisor), 1), divisor, ""));
   bool is_float = reciprocal->method == BY_FLOAT;
   LLVMValueRef inverse =
       LLVMBuildFDiv(builder, LLVMConstReal(real, 1 + (is_float ? 0x1p-20 : 0x1p-40)),
@@ -51,7 +52,7 @@ static LLVMValueRef build_real_quotient(Context *context, const Reciprocal *reci
   LLVMBuilderRef builder = context->builder;
   LLVMTypeRef i32 = LLVMInt32TypeInContext(context->llvm), type = LLVMTypeOf(dividend);
   /* Signed conversions are the quicker. */
-  bool is_signed = reciprocal->is_signed || !top_bit || integer_bits(type) < 32;
+  bool is_signed = reciprocal->is_signed || SAFE(!top_bit) || integer_bits(type) < 32;
   LLVMValueRef word = LLVMBuildIntCast2(builder, dividend, i32, reciprocal->is_signed, "");
   LLVMValueRef real = build_real(context, word, is_signed, LLVMTypeOf(reciprocal->inverse));
   real = LLVMBuildFMul(builder, real, reciprocal->inverse, "");
@@ -105,12 +106,12 @@ LLVMValueRef build_divided(Context *context, const Reciprocal *reciprocal, LLVMV
   bool is_real = reciprocal->method == BY_FLOAT || reciprocal->method == BY_DOUBLE;
   if (is_real && !is_remainder)
     return build_real_quotient(context, reciprocal, dividend, top_bit);
-  dividend = LLVMBuildFreeze(builder, dividend, "");
+  PRECAUTION(dividend = LLVMBuildFreeze(builder, dividend, ""));
   if (is_real)
     return build_rest(context, dividend,
                       build_real_quotient(context, reciprocal, dividend, top_bit),
                       reciprocal->divisor);
-  if (!reciprocal->is_signed || (is_remainder && !top_bit))
+  if (!reciprocal->is_signed || (is_remainder && SAFE(!top_bit)))
     return build_unsigned(context, reciprocal, dividend, is_remainder);
   LLVMValueRef result = build_unsigned(
       context, reciprocal, top_bit ? build_magnitude(context, dividend) : dividend, is_remainder);

@@ -8,8 +8,10 @@ enum { MAX_VISITS = 64 };
 static LLVMValueRef build_at_least(Context *context, LLVMValueRef count, int64_t least) {
   LLVMBuilderRef builder = context->builder;
   count = LLVMBuildIntCast2(builder, count, LLVMInt64TypeInContext(context->llvm), false, "");
-  return LLVMBuildFreeze(
-      builder, LLVMBuildICmp(builder, LLVMIntUGE, count, constant_i64(context, least), ""), "");
+  LLVMValueRef is_long =
+      LLVMBuildICmp(builder, LLVMIntUGE, count, constant_i64(context, least), "");
+  PRECAUTION(is_long = LLVMBuildFreeze(builder, is_long, ""));
+  return is_long;
 }
 
 LLVMValueRef build_is_long(Context *context, LoopxLoopRef loop, unsigned least_trips) {

@@ -66,7 +66,8 @@ static LLVMValueRef open_rooms(Context *context, Unroller *unroller, ValueList *
     uint64_t greatest = (bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX) / unroller->factor;
     LLVMValueRef fits =
         LLVMBuildICmp(builder, LLVMIntULE, room.stride, LLVMConstInt(type, greatest, false), "");
-    usable = LLVMBuildAnd(builder, LLVMBuildAnd(builder, room.is_open, fits, ""), usable, "");
+    usable = LLVMBuildAnd(builder, room.is_open, usable, "");
+    PRECAUTION(usable = LLVMBuildAnd(builder, fits, usable, ""));
     LIST_PUSH(context->arena, unroller->spans,
               build_with(context, room.stride, LLVMMul, unroller->factor));
     LIST_PUSH(context->arena, *state, room.distance);
@@ -119,7 +120,8 @@ static LLVMValueRef build_preview(Context *context, const Unroller *unroller, Va
       all = LLVMBuildSelect(builder, all, stays, LLVMConstNull(LLVMTypeOf(all)), "");
     }
   }
-  return LLVMBuildFreeze(builder, all, "");
+  PRECAUTION(all = LLVMBuildFreeze(builder, all, ""));
+  return all;
 }
 
 /* A remainder loop would end in a mispredicted branch, which costs as much as many groups. */
@@ -164,7 +166,7 @@ static void run_last_test(Context *context, const Unroller *unroller, LLVMBasicB
   LLVMBuildBr(context->builder, block);
   int64_t trips;
   if (get_constant(unroller->rooms.items[0].distance, &trips) &&
-      (uint64_t)trips % unroller->factor == 0)
+      SAFE((uint64_t)trips % unroller->factor == 0))
     fold_branch(context, branch, stays_if);
   build_at_end(context, onward);
 }
@@ -174,13 +176,12 @@ void unroll_loop(Context *context, LoopxLoopRef loop, const Lookahead *ahead, un
       .ahead = ahead,
       .factor = factor,
       .ends_with_test = ahead->is_counted && ahead->count.test.block == LoopxGetLoopLatch(loop),
-      .only_steps = ahead->bounds.count == 1 && !ahead->previewed.count &&
-                    LoopxGetLoopExiting(loop) && is_innermost(context, loop) &&
-                    is_effect_free_loop(context, loop),
+      .only_steps = SAFE(ahead->bounds.count == 1) && SAFE(LoopxGetLoopExiting(loop)) &&
+                    SAFE(is_innermost(context, loop)) && is_effect_free_loop(context, loop),
       .steps = expand_steps(context, loop),
   };
   FOR_EACH (step, unroller.steps)
-    unroller.only_steps &= step != NULL;
+    unroller.only_steps &= SAFE(step != NULL);
   unroller.rooms = build_rooms(context, loop, ahead->bounds);
   if (ahead->is_counted)
     LIST_PUSH(context->arena, unroller.rooms, build_count_room(context, loop, &unroller));

@@ -1,6 +1,8 @@
 // Tail calls reach loopx as two loops that share one counter.
 // RUN: %same-results %s %t | FileCheck %s
 // RUN: %clang -O3 -S -emit-llvm %s -o - | FileCheck %s --check-prefix=IR
+// RUN: %emit-ir -gline-tables-only %s | %opt -passes=sroa,simplifycfg,loopx-closed-form \
+// RUN:   -pass-remarks-missed=loopx -disable-output 2>&1 | FileCheck %s --check-prefix=NEST
 #include "sweep.h"
 
 static long walk(long sum, long n, long end) {
@@ -23,4 +25,17 @@ DRIVER int main(void) {
     RANGE (count, 0, 500)
       note(multiples(first, first + count));
   report("sums");
+}
+
+// An inner counter that starts afresh rules a nest out, before the costly trial on a copy.
+// NEST: :[[@LINE+3]]:{{.*}} it holds another loop
+unsigned ordinary(unsigned n) {
+  unsigned sum = 0, i = 0;
+  do {
+    unsigned j = 0;
+    do
+      sum += j ^ i;
+    while (++j < n);
+  } while (++i < n);
+  return sum;
 }

@@ -72,7 +72,7 @@ static Bits extend_sign(const Word *word, Bits value, uint64_t sign, uint64_t up
   bool is_word_sign = __builtin_ctzll(sign) - shift >= (int)word->bits.width - 1;
   if (value.constant & sign)
     value.constant |= upper;
-  if (value.copied & sign && is_word_sign)
+  if (value.copied & sign && SAFE(is_word_sign))
     value.copied |= upper;
   else if (moving(value) & sign)
     value.vague |= upper;
@@ -83,7 +83,7 @@ Bits cast_bits(const Word *word, LLVMOpcode opcode, Bits value, unsigned width) 
   unsigned from = value.width;
   /* A count is small, so it means the same at any width of a byte or more. */
   bool is_small = !value.base && (value.is_parity || value.weight == 1) && value.constant < 64;
-  bool keeps_sum = width <= from ? !value.base : is_small && from >= 8;
+  bool keeps_sum = width <= from ? SAFE(!value.base) : SAFE(is_small) && SAFE(from >= 8);
   if (!from || !width || (is_sum(value) && !keeps_sum && width != from))
     return vague_bits(width);
   value.width = width;
@@ -114,7 +114,7 @@ static Bits logic_bits(LLVMOpcode opcode, Bits a, Bits b) {
       return logic_bits(opcode, b, a);
     a = as_parity(a);
     b = as_parity(b);
-    if (opcode != LLVMXor || a.vague || b.vague)
+    if (UNSAFE(opcode != LLVMXor) || a.vague || b.vague)
       return vague_bits(a.width);
     a.constant ^= b.constant;
     a.counted ^= b.counted;
@@ -140,8 +140,9 @@ static Bits add_bits(Bits a, Bits b, bool subtract) {
     b.constant = -b.constant;
     b.weight = -b.weight & low_bits(b.width);
   }
-  if (moving(a) || moving(b) || a.is_parity || b.is_parity || (b.base && (a.base || subtract)) ||
-      (a.counted & b.counted) || (a.counted && b.counted && a.weight != b.weight))
+  if (UNSAFE(moving(a) || moving(b)) || UNSAFE(a.is_parity || b.is_parity) ||
+      UNSAFE(b.base && (a.base || subtract)) || UNSAFE(a.counted & b.counted) ||
+      UNSAFE(a.counted && b.counted && a.weight != b.weight))
     return vague_bits(a.width);
   return tidy((Bits){.width = a.width,
                      .constant = a.constant + b.constant,
@@ -158,8 +159,8 @@ static bool are_zero(Bits field, uint64_t mask) {
 static Bits divide_bits(const Word *word, LLVMOpcode opcode, Bits a, uint64_t divisor) {
   a = as_field(a);
   bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-  bool rounds_down = !is_signed || are_zero(a, sign_bit(a.width)) || are_zero(a, divisor - 1);
-  if (is_signed && divisor == sign_bit(a.width))
+  bool rounds_down = !is_signed || SAFE(are_zero(a, sign_bit(a.width)) || are_zero(a, divisor - 1));
+  if (is_signed && UNSAFE(divisor == sign_bit(a.width)))
     return vague_bits(a.width);
   if (opcode == LLVMSDiv || opcode == LLVMUDiv)
     return rounds_down
@@ -171,7 +172,7 @@ static Bits divide_bits(const Word *word, LLVMOpcode opcode, Bits a, uint64_t di
 }
 
 Bits combine_bits(const Word *word, LLVMOpcode opcode, Bits a, Bits b) {
-  bool by_power = is_known(b) && is_single_bit(b.constant);
+  bool by_power = is_known(b) && SAFE(is_single_bit(b.constant));
   if (!a.width)
     return a;
   switch (opcode) {
@@ -258,7 +259,7 @@ Bits select_bits(Bits condition, Bits if_true, Bits if_false) {
   Bits clear = as_sum(condition.constant ? if_true : if_false);
   uint64_t difference = set.constant - clear.constant;
   set.constant = clear.constant;
-  if (!source_bit(condition) || !same_bits(set, clear))
+  if (!source_bit(condition) || !SAFE(same_bits(set, clear)))
     return vague_bits(if_true.width);
   Bits step = {.width = clear.width, .counted = source_bit(condition), .weight = difference};
   return add_bits(clear, tidy(step), false);

@@ -12,7 +12,7 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
     return close_bit_visitor(context, loop) || mismatch(context, loop, "it has side effects");
   if (loop_size(context, loop) > MAX_INSTRUCTIONS)
     return mismatch(context, loop, "it is too long to search for a formula");
-  if (!is_innermost(context, loop))
+  if (!SAFE(is_innermost(context, loop)))
     return close_shared_header(context, loop);
   return close_bit_scan(context, loop) || close_bit_reader(context, loop) ||
          close_bit_clearing(context, loop) || close_euclid(context, loop) ||

@@ -27,9 +27,9 @@ static LLVMOpcode shift_of(const Reader *reader, LLVMValueRef phi) {
 static bool match_indexed(const Reader *reader, LLVMValueRef word, LLVMValueRef position,
                           Cursor *cursor) {
   Induction index;
-  if (defined_in_loop(reader->loop, word) ||
+  if (UNSAFE(defined_in_loop(reader->loop, word)) ||
       !find_induction(reader->context, reader->loop, position, &index) ||
-      (index.constant_step != 1 && index.constant_step != -1))
+      UNSAFE(index.constant_step != 1 && index.constant_step != -1))
     return false;
   *cursor = (Cursor){word, index.start, index.constant_step > 0 ? LLVMLShr : LLVMShl, false};
   return true;
@@ -46,7 +46,7 @@ static bool match_bit_of(const Reader *reader, LLVMValueRef value, unsigned bit,
   }
   if (opcode == LLVMTrunc)
     return match_bit_of(reader, LLVMGetOperand(value, 0), bit, cursor);
-  return (opcode == LLVMLShr || opcode == LLVMAShr) && bit == 0 &&
+  return (opcode == LLVMLShr || opcode == LLVMAShr) && SAFE(bit == 0) &&
          match_indexed(reader, LLVMGetOperand(value, 0), LLVMGetOperand(value, 1), cursor);
 }
 
@@ -56,7 +56,7 @@ static bool match_masked(const Reader *reader, LLVMValueRef value, Cursor *curso
     return false;
   LLVMValueRef last = LLVMGetOperand(value, 1);
   if (LLVMIsAConstantInt(last) && integer_bits(LLVMTypeOf(last)) <= 64 &&
-      is_single_bit(LLVMConstIntGetZExtValue(last)))
+      SAFE(is_single_bit(LLVMConstIntGetZExtValue(last))))
     return match_bit_of(reader, LLVMGetOperand(value, 0),
                         (unsigned)__builtin_ctzll(LLVMConstIntGetZExtValue(last)), cursor);
   for (unsigned i = 0; i < 2; i++) {
@@ -76,7 +76,7 @@ static bool match_bit(const Reader *reader, LLVMValueRef value, Cursor *cursor) 
   if (has_constant(value, LLVMAnd, 1, 1) ||
       (opcode == LLVMTrunc && integer_bits(LLVMTypeOf(value)) == 1))
     return match_bit_of(reader, LLVMGetOperand(value, 0), 0, cursor);
-  if (!has_constant(value, LLVMICmp, 1, 0) || LLVMGetICmpPredicate(value) > LLVMIntNE ||
+  if (!has_constant(value, LLVMICmp, 1, 0) || UNSAFE(LLVMGetICmpPredicate(value) > LLVMIntNE) ||
       !match_masked(reader, LLVMGetOperand(value, 0), cursor))
     return false;
   cursor->is_inverted = LLVMGetICmpPredicate(value) == LLVMIntEQ;
@@ -85,7 +85,7 @@ static bool match_bit(const Reader *reader, LLVMValueRef value, Cursor *cursor) 
 
 static bool fits_word(Reader *reader, LLVMValueRef word) {
   unsigned bits = integer_bits(LLVMTypeOf(word));
-  reader->bits = MIN(reader->bits, bits);
+  PRECAUTION(reader->bits = MIN(reader->bits, bits));
   return bits >= 8 && bits <= 64;
 }
 
@@ -97,7 +97,7 @@ static bool match_carry(Reader *reader, LLVMValueRef phi, Carry *carry) {
     return fits_word(reader, phi);
   for (unsigned i = 0; (opcode == LLVMAdd || opcode == LLVMOr) && i < 2; i++) {
     LLVMValueRef kept = LLVMGetOperand(next, i);
-    bool counts = kept == phi && opcode == LLVMAdd;
+    bool counts = kept == phi && SAFE(opcode == LLVMAdd);
     bool collects = has_constant(kept, LLVMShl, 1, 1) && LLVMGetOperand(kept, 0) == phi;
     carry->kind = counts ? CARRY_COUNT : CARRY_COLLECT;
     if ((counts || collects) && match_bit(reader, LLVMGetOperand(next, !i), &carry->cursor))
@@ -112,7 +112,7 @@ static bool rests(const Reader *reader, LLVMValueRef phi) {
   return reader->branch && LLVMIsAPHINode(next) &&
          LLVMGetInstructionParent(next) ==
              LLVMGetSuccessor(reader->branch, !reader->working_successor) &&
-         incoming_from(next, LLVMGetInstructionParent(reader->branch)) == phi;
+         SAFE(incoming_from(next, LLVMGetInstructionParent(reader->branch)) == phi);
 }
 
 static bool match_carries(Reader *reader) {
@@ -122,7 +122,8 @@ static bool match_carries(Reader *reader) {
     Carry carry = {.kind = CARRY_SHIFT, .index = index++};
     if (match_carry(reader, phi, &carry))
       LIST_PUSH(reader->context->arena, reader->carries, carry);
-    else if (!rests(reader, phi) && !find_induction(reader->context, reader->loop, phi, &induction))
+    else if (!SAFE(rests(reader, phi) ||
+                   find_induction(reader->context, reader->loop, phi, &induction)))
       return false;
   }
   return true;
@@ -140,7 +141,7 @@ static bool match_end(const Reader *reader, Clause clause, Cursor *cursor) {
   word = is_next ? LLVMGetOperand(word, 0) : word;
   bool is_any = stays == LLVMIntNE && limit == 0;
   bool is_two = (stays == LLVMIntUGT && limit == 1) || (stays == LLVMIntUGE && limit == 2);
-  return (is_any || is_two) && shift_of(reader, word) == LLVMLShr &&
+  return SAFE(is_any || is_two) && SAFE(shift_of(reader, word) == LLVMLShr) &&
          match_bit_of(reader, word, is_next + is_two, cursor);
 }
 
@@ -159,7 +160,7 @@ static bool match_clause(Reader *reader, Clause clause) {
   int64_t step;
   return add_bound(context, reader->loop, clause, &reader->bounds) &&
          get_scev_constant(reader->bounds.items[reader->bounds.count - 1].step, &step) &&
-         (step == 1 || step == -1);
+         SAFE(step == 1 || step == -1);
 }
 
 static bool match_tests(Reader *reader) {
@@ -183,7 +184,7 @@ static bool reads_bits(const Reader *reader) {
 bool match_bit_reader(Context *context, LoopxLoopRef loop, Reader *reader) {
   *reader = (Reader){.context = context, .loop = loop, .bits = 64};
   return match_carries(reader) && match_tests(reader) && reads_bits(reader) &&
-         reader->tests.count == exiting_blocks(context, loop).count;
+         SAFE(reader->tests.count == exiting_blocks(context, loop).count);
 }
 
 static bool is_always_passed(const Reader *reader, LLVMBasicBlockRef block) {
@@ -191,14 +192,14 @@ static bool is_always_passed(const Reader *reader, LLVMBasicBlockRef block) {
 }
 
 static bool match_visit(Reader *reader, LLVMValueRef branch) {
-  if (reader->branch || !match_bit(reader, LLVMGetCondition(branch), &reader->visited))
+  if (UNSAFE(reader->branch) || !match_bit(reader, LLVMGetCondition(branch), &reader->visited))
     return false;
   reader->branch = branch;
   reader->working_successor = is_always_passed(reader, LLVMGetSuccessor(branch, 0));
   reader->visited.is_inverted ^= reader->working_successor;
   return fits_word(reader, reader->visited.word) &&
          !is_always_passed(reader, LLVMGetSuccessor(branch, reader->working_successor)) &&
-         is_always_passed(reader, LLVMGetSuccessor(branch, !reader->working_successor));
+         SAFE(is_always_passed(reader, LLVMGetSuccessor(branch, !reader->working_successor)));
 }
 
 bool match_bit_visitor(Context *context, LoopxLoopRef loop, Reader *reader) {
@@ -209,8 +210,8 @@ bool match_bit_visitor(Context *context, LoopxLoopRef loop, Reader *reader) {
       continue;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     ExitTest test;
-    if (opcode_of(branch) != LLVMBr || LoopxGetLoopFor(context->function, block) != loop ||
-        !is_effect_free_block(block) ||
+    if (UNSAFE(opcode_of(branch) != LLVMBr) ||
+        UNSAFE(LoopxGetLoopFor(context->function, block) != loop) || !is_effect_free_block(block) ||
         (LLVMIsConditional(branch) && !read_exit_branch(loop, block, &test) &&
          !match_visit(reader, branch)))
       return false;

@@ -13,12 +13,12 @@
 static LLVMValueRef find_tested(LoopxLoopRef loop, ExitTest *test) {
   LLVMBasicBlockRef exiting = LoopxGetLoopExiting(loop);
   if (!exiting || !read_exit_branch(loop, exiting, test) || !LLVMIsAICmpInst(test->condition) ||
-      !LLVMIsNull(LLVMGetOperand(test->condition, 1)))
+      !SAFE(LLVMIsNull(LLVMGetOperand(test->condition, 1))))
     return NULL;
   LLVMIntPredicate stays = LLVMGetICmpPredicate(test->condition);
   stays = test->stays_if ? stays : inverse_predicate(stays);
   LLVMValueRef tested = LLVMGetOperand(test->condition, 0);
-  return (stays == LLVMIntNE || stays == LLVMIntUGT || stays == LLVMIntSGT) &&
+  return SAFE(stays == LLVMIntNE || stays == LLVMIntUGT || stays == LLVMIntSGT) &&
                  integer_bits(LLVMTypeOf(tested)) > 1 && integer_bits(LLVMTypeOf(tested)) <= 64
              ? tested
              : NULL;
@@ -40,14 +40,14 @@ static bool clears_lowest_bit(Context *context, LoopxLoopRef loop, LLVMValueRef 
   bool comes_first = LLVMGetOperand(next, 0) == phi;
   return LLVMGetOperand(next, !comes_first) == phi &&
          find_constant_distance(context, phi, LLVMGetOperand(next, comes_first), &distance) &&
-         distance == -1;
+         SAFE(distance == -1);
 }
 
 /* What is flipped in the phi in each trip, as for a parity; or null. */
 static LLVMValueRef flipped_bits(LoopxLoopRef loop, LLVMValueRef phi) {
   LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
   return opcode_of(next) == LLVMXor && LLVMGetOperand(next, 0) == phi &&
-                 LLVMIsAConstantInt(LLVMGetOperand(next, 1)) && integer_bits(LLVMTypeOf(phi))
+                 SAFE(LLVMIsAConstantInt(LLVMGetOperand(next, 1))) && integer_bits(LLVMTypeOf(phi))
              ? LLVMGetOperand(next, 1)
              : NULL;
 }
@@ -63,10 +63,10 @@ bool close_bit_clearing(Context *context, LoopxLoopRef loop) {
     if ((phi == tested || incoming_from(phi, LoopxGetLoopLatch(loop)) == tested) && !word &&
         clears_lowest_bit(context, loop, phi))
       word = phi;
-    else if (!flipped_bits(loop, phi) && !find_induction(context, loop, phi, &induction))
+    else if (!SAFE(flipped_bits(loop, phi) || find_induction(context, loop, phi, &induction)))
       return false;
   }
-  if (!word || is_signed_predicate(LLVMGetICmpPredicate(test.condition)))
+  if (!word || UNSAFE(is_signed_predicate(LLVMGetICmpPredicate(test.condition))))
     return false;
   if (context->weigh_cost && describe_target(context).architecture != ARCHITECTURE_AARCH64 &&
       !LoopxHasTargetFeature(context->function, "+popcnt"))
@@ -82,8 +82,9 @@ bool close_bit_clearing(Context *context, LoopxLoopRef loop) {
   FOR_EACH (phi, body.phis)
     LIST_PUSH(context->arena, flips, steps.items[phi_index] ? NULL : flipped_bits(loop, phi));
   ValueList state = open_entry(&body);
-  LLVMValueRef bits = LLVMBuildFreeze(builder, state.items[index_of(&body, word)], "");
-  enter_original_unless(&body, state, LLVMBuildIsNotNull(builder, bits, ""));
+  LLVMValueRef bits = state.items[index_of(&body, word)];
+  PRECAUTION(bits = LLVMBuildFreeze(builder, bits, ""));
+  PRECAUTION(enter_original_unless(&body, state, LLVMBuildIsNotNull(builder, bits, "")));
   LLVMValueRef trips =
       LLVMBuildSub(builder, build_bit_count(context, "llvm.ctpop", bits), constant_of(type, 1), "");
   advance_inductions(context, steps, state, trips, &state);
@@ -119,15 +120,13 @@ static bool match_euclid(LoopxLoopRef loop, Euclid *euclid) {
     return false;
   LLVMValueRef a = LLVMGetOperand(remainder, 0), b = LLVMGetOperand(remainder, 1);
   *euclid = (Euclid){a, b, remainder, tested, euclid->test};
-  FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop))
-    if (phi != a && phi != b)
-      return false;
-  if (!is_header_phi(loop, a) || !is_header_phi(loop, b) || incoming_from(a, latch) != b ||
-      incoming_from(b, latch) != remainder)
+
+  if (!is_header_phi(loop, a) || !is_header_phi(loop, b) || UNSAFE(incoming_from(a, latch) != b) ||
+      UNSAFE(incoming_from(b, latch) != remainder))
     return false;
   FOR_EACH_PHI (phi, euclid->test.leave) {
     LLVMValueRef value = incoming_from(phi, euclid->test.block);
-    if (defined_in_loop(loop, value) && value != tested && value != (tested == b ? a : b))
+    if (UNSAFE(defined_in_loop(loop, value) && value != tested && value != (tested == b ? a : b)))
       return false;
   }
   return true;
@@ -183,8 +182,9 @@ bool close_euclid(Context *context, LoopxLoopRef loop) {
   LLVMValueRef a = state.items[index_of(&body, euclid.a)];
   LLVMValueRef b = state.items[index_of(&body, euclid.b)], zero = LLVMConstNull(LLVMTypeOf(a));
   LLVMValueRef is_positive = LLVMBuildICmp(builder, LLVMIntSGT, a, zero, "");
-  enter_original_unless(&body, state,
-                        LLVMBuildAnd(builder, is_positive, build_is_balanced(context, a, b), ""));
+  LLVMValueRef is_usable = build_is_balanced(context, a, b);
+  PRECAUTION(is_usable = LLVMBuildAnd(builder, is_positive, is_usable, ""));
+  PRECAUTION(enter_original_unless(&body, state, is_usable));
   LLVMValueRef gcd = build_binary_gcd(context, a, b);
   FOR_EACH_PHI (phi, euclid.test.leave) {
     LLVMValueRef value = incoming_from(phi, euclid.test.block);

@@ -28,7 +28,7 @@ static Shape operand_shape(Proof *proof, LLVMValueRef value, unsigned index) {
 }
 
 static bool add_period(Proof *proof, uint64_t scale, uint64_t factor) {
-  if (!scale || !factor || factor > MAX_PERIOD)
+  if (!scale || !factor || UNSAFE(factor > MAX_PERIOD))
     return false;
   uint64_t period = scale * factor, common = proof->periodic->period;
   for (uint64_t rest = period; rest;) {
@@ -46,7 +46,7 @@ static bool add_period(Proof *proof, uint64_t scale, uint64_t factor) {
 static bool add_modulus(Proof *proof, LLVMValueRef divisor, bool is_signed) {
   Modulus wanted = {LoopxGetScev(proof->context->function, divisor), is_signed};
   FOR_EACH (modulus, proof->periodic->moduli)
-    if (modulus.value == wanted.value && modulus.is_signed == is_signed)
+    if (modulus.value == wanted.value && SAFE(modulus.is_signed == is_signed))
       return true;
   LIST_PUSH(proof->context->arena, proof->periodic->moduli, wanted);
   return proof->periodic->moduli.count <= MAX_MODULI &&
@@ -65,17 +65,17 @@ static bool assume_range(Proof *proof, Induction induction, Range range) {
 static bool is_exact(Proof *proof, LLVMValueRef value, Range range, unsigned depth) {
   Induction induction;
   if (!shape_of(proof, value).degree)
-    return range != RANGE_NOT_NEGATIVE;
+    return true;
   if (find_induction(proof->context, proof->loop, value, &induction))
-    return assume_range(proof, induction, range);
-  if (range == RANGE_NOT_NEGATIVE || depth > MAX_DEGREE)
+    return ASSUMED(assume_range(proof, induction, range));
+  if (UNSAFE(range == RANGE_NOT_NEGATIVE) || depth > MAX_DEGREE)
     return false;
   switch (opcode_of(value)) {
   case LLVMAdd:
   case LLVMSub:
   case LLVMMul:
   case LLVMShl:
-    return (range == RANGE_SIGNED ? LLVMGetNSW(value) : LLVMGetNUW(value)) &&
+    return SAFE(range == RANGE_SIGNED ? LLVMGetNSW(value) : LLVMGetNUW(value)) &&
            is_exact(proof, LLVMGetOperand(value, 0), range, depth + 1) &&
            is_exact(proof, LLVMGetOperand(value, 1), range, depth + 1);
   case LLVMSelect:
@@ -83,18 +83,19 @@ static bool is_exact(Proof *proof, LLVMValueRef value, Range range, unsigned dep
            is_exact(proof, LLVMGetOperand(value, 2), range, depth + 1);
   /* These have a shape only if their own operand is exact. */
   case LLVMSExt:
-    return range == RANGE_SIGNED;
+    return SAFE(range == RANGE_SIGNED);
   case LLVMUDiv:
   case LLVMLShr:
-    return range == RANGE_UNSIGNED;
+    return SAFE(range == RANGE_UNSIGNED);
   default:
-    return opcode_of(value) == LLVMZExt || opcode_of(value) == LLVMSDiv;
+    return SAFE(opcode_of(value) == LLVMZExt || opcode_of(value) == LLVMSDiv);
   }
 }
 
 static Shape combine(Shape a, Shape b, unsigned degree) {
-  bool compatible = a.scale && b.scale && (a.scale == b.scale || a.scale == 1 || b.scale == 1);
-  return (Shape){a.is_known && b.is_known && degree <= MAX_DEGREE, degree,
+  bool compatible =
+      SAFE(a.scale && b.scale && (a.scale == b.scale || a.scale == 1 || b.scale == 1));
+  return (Shape){a.is_known && b.is_known && SAFE(degree <= MAX_DEGREE), degree,
                  compatible ? MAX(a.scale, b.scale) : 0};
 }
 
@@ -116,16 +117,17 @@ static Shape division_shape(Proof *proof, LLVMValueRef value) {
   LLVMValueRef dividend = LLVMGetOperand(value, 0), divisor = LLVMGetOperand(value, 1);
   bool is_signed = opcode == LLVMSRem || opcode == LLVMSDiv || opcode == LLVMAShr;
   bool is_remainder = opcode == LLVMSRem || opcode == LLVMURem;
-  Range range = !is_signed                                       ? RANGE_UNSIGNED
-                : is_remainder && is_only_tested_for_zero(value) ? RANGE_SIGNED
-                                                                 : RANGE_NOT_NEGATIVE;
+  Range range = !is_signed                                             ? RANGE_UNSIGNED
+                : is_remainder && SAFE(is_only_tested_for_zero(value)) ? RANGE_SIGNED
+                                                                       : RANGE_NOT_NEGATIVE;
   Shape shape = shape_of(proof, dividend);
   int64_t constant;
   if (!is_exact(proof, dividend, range, 0))
     return unknown;
   if (!get_constant(divisor, &constant))
-    return is_remainder && shape.scale == 1 && add_modulus(proof, divisor, is_signed) ? repeating
-                                                                                      : unknown;
+    return SAFE(is_remainder) && SAFE(shape.scale == 1) && add_modulus(proof, divisor, is_signed)
+               ? repeating
+               : unknown;
   if (opcode == LLVMLShr || opcode == LLVMAShr)
     constant = constant >= 0 && constant < 32 ? INT64_C(1) << constant : 0;
   if (constant < 0 || !add_period(proof, shape.scale, (uint64_t)constant))
@@ -143,7 +145,7 @@ static Shape mask_shape(Proof *proof, LLVMValueRef value) {
   uint64_t mask = (uint64_t)constant & (sign - 1), period = 1;
   while (period <= mask)
     period *= 2;
-  return (constant >= 0 || is_exact(proof, masked, RANGE_NOT_NEGATIVE, 0)) &&
+  return (SAFE(constant >= 0) || is_exact(proof, masked, RANGE_NOT_NEGATIVE, 0)) &&
                  add_period(proof, shape_of(proof, masked).scale, period)
              ? repeating
              : unknown;
@@ -155,7 +157,7 @@ static bool is_toggle(Proof *proof, LLVMValueRef phi) {
   LLVMOpcode opcode = opcode_of(next);
   return (opcode == LLVMSub || opcode == LLVMXor) &&
          LLVMGetOperand(next, opcode == LLVMSub) == phi &&
-         !defined_in_loop(proof->loop, LLVMGetOperand(next, opcode != LLVMSub));
+         !UNSAFE(defined_in_loop(proof->loop, LLVMGetOperand(next, opcode != LLVMSub)));
 }
 
 static Shape carried_shape(Proof *proof, LLVMValueRef phi) {
@@ -163,13 +165,13 @@ static Shape carried_shape(Proof *proof, LLVMValueRef phi) {
     return add_period(proof, 1, 2) ? repeating : unknown;
   Chain chain;
   if (!integer_bits(LLVMTypeOf(phi)) || !find_chain(proof->context, proof->loop, phi, &chain) ||
-      chain.opcode != LLVMAdd)
+      UNSAFE(chain.opcode != LLVMAdd))
     return unknown;
   Shape terms = repeating;
   FOR_EACH (term, chain.terms)
     terms = either(terms, shape_of(proof, term));
   FOR_EACH (link, chain.links)
-    if (opcode_of(link) == LLVMSelect && operand_shape(proof, link, 0).degree)
+    if (opcode_of(link) == LLVMSelect && UNSAFE(operand_shape(proof, link, 0).degree))
       return unknown;
   return combine(terms, repeating, terms.degree + 1);
 }
@@ -180,24 +182,24 @@ static Shape growing_shape(Proof *proof, LLVMValueRef value, Shape all) {
   unsigned bits = integer_bits(LLVMTypeOf(value));
   switch (opcode_of(value)) {
   case LLVMOr:
-    return LLVMGetIsDisjoint(value) ? all : unknown;
+    return SAFE(LLVMGetIsDisjoint(value)) ? all : unknown;
   case LLVMAdd:
   case LLVMSub:
     return all;
   case LLVMTrunc:
     return bits == 1 && add_period(proof, all.scale, 2) ? repeating : all;
   case LLVMShl:
-    return operand_shape(proof, value, 1).degree ? unknown : all;
+    return UNSAFE(operand_shape(proof, value, 1).degree) ? unknown : all;
   case LLVMMul:
     return combine(all, all, shape_of(proof, first).degree + operand_shape(proof, value, 1).degree);
   case LLVMSelect:
-    return shape_of(proof, first).degree ? unknown : either(all, repeating);
+    return UNSAFE(shape_of(proof, first).degree) ? unknown : either(all, repeating);
   case LLVMPHI:
     return either(all, repeating);
   case LLVMSExt:
     return is_exact(proof, first, RANGE_SIGNED, 0) ? all : unknown;
   case LLVMZExt:
-    return (LLVMGetNNeg(value) && is_exact(proof, first, RANGE_SIGNED, 0)) ||
+    return (SAFE(LLVMGetNNeg(value)) && is_exact(proof, first, RANGE_SIGNED, 0)) ||
                    is_exact(proof, first, RANGE_UNSIGNED, 0)
                ? all
                : unknown;
@@ -218,7 +220,7 @@ static Shape growing_shape(Proof *proof, LLVMValueRef value, Shape all) {
 static Shape compute_shape(Proof *proof, LLVMValueRef value) {
   Induction induction;
   unsigned bits = integer_bits(LLVMTypeOf(value));
-  if (bits > 64)
+  if (UNSAFE(bits > 64))
     return unknown;
   if (bits > 1 && find_induction(proof->context, proof->loop, value, &induction))
     return (Shape){true, 1, 1};
@@ -270,10 +272,10 @@ bool find_periodic(Context *context, LoopxLoopRef loop, Periodic *periodic) {
       shape = shape_of(&proof, phi);
       only_inductions = false;
     }
-    if (!shape.is_known)
+    if (!SAFE(shape.is_known))
       return false;
     LIST_PUSH(context->arena, periodic->degrees, shape.degree);
     periodic->degree = MAX(periodic->degree, shape.degree);
   }
-  return only_inductions || branches_repeat(&proof);
+  return only_inductions || SAFE(branches_repeat(&proof));
 }

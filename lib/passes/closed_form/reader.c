@@ -23,7 +23,7 @@ static LLVMValueRef build_stream(const Reader *reader, const Cursor *cursor) {
   if (cursor->shift == LLVMShl)
     amount = LLVMBuildSub(builder, constant_of(type, integer_bits(type) - 1), amount, "");
   LLVMValueRef stream = LLVMBuildBinOp(builder, cursor->shift, cursor->word, amount, "");
-  stream = LLVMBuildFreeze(builder, stream, "bits");
+  PRECAUTION(stream = LLVMBuildFreeze(builder, stream, "bits"));
   return cursor->is_inverted ? LLVMBuildNot(builder, stream, "") : stream;
 }
 

@@ -35,10 +35,10 @@ static bool is_closed(Context *context, const Region *region) {
   FOR_EACH (block, region->blocks) {
     BlockList predecessors = predecessors_of(context, block);
     FOR_EACH (predecessor, predecessors)
-      if (predecessor != region->start && !has_block(region, predecessor))
+      if (UNSAFE(predecessor != region->start && !has_block(region, predecessor)))
         return false;
     FOR_EACH_INSTRUCTION (instruction, block)
-      if (!is_effect_free(instruction) || is_seen_outside(region, instruction))
+      if (!is_effect_free(instruction) || UNSAFE(is_seen_outside(region, instruction)))
         return false;
   }
   return !has_block(region, region->start);

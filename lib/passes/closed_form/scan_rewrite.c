@@ -121,7 +121,8 @@ void rewrite_scan(Context *context, const Scan *scan) {
     original = LoopxSplitBlockBefore(LLVMGetBasicBlockTerminator(region->start));
     open_block(context, region->start);
   }
-  Emitter emitter = {context, scan, LLVMBuildFreeze(context->builder, scan->word, ""), NULL};
+  Emitter emitter = {context, scan, scan->word, NULL};
+  PRECAUTION(emitter.word = LLVMBuildFreeze(context->builder, scan->word, ""));
   emitter.which = build_case_number(context, scan->cases, emitter.word);
   const Piece *first = scan->pieces.items;
   if (region->root)

@@ -113,7 +113,7 @@ static Bits evaluate(Machine *machine, LLVMValueRef instruction) {
     return vague_bits(width);
   Bits a = read(machine, LLVMGetOperand(instruction, 0));
   if (opcode == LLVMFreeze)
-    return a.base ? vague_bits(width) : a;
+    return UNSAFE(a.base) ? vague_bits(width) : a;
   if (is_cast)
     return cast_bits(&machine->word, opcode, a, width);
   if (opcode == LLVMSelect && is_known(a))
@@ -142,14 +142,14 @@ typedef struct {
 static LLVMBasicBlockRef after_arm(Machine *machine, LLVMBasicBlockRef arm) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(arm);
   return map_get(&machine->inside, arm) && LLVMGetNumSuccessors(branch) == 1 &&
-                 !LLVMIsAPHINode(LLVMGetFirstInstruction(arm))
+                 !UNSAFE(LLVMIsAPHINode(LLVMGetFirstInstruction(arm)))
              ? LLVMGetSuccessor(branch, 0)
              : NULL;
 }
 
 static bool follow_branch(Machine *machine, LLVMBasicBlockRef block, Edge *edge) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-  if (opcode_of(branch) != LLVMBr)
+  if (UNSAFE(opcode_of(branch) != LLVMBr))
     return false;
   Bits condition =
       LLVMIsConditional(branch) ? read(machine, LLVMGetCondition(branch)) : known_bits(1, 1);
@@ -287,8 +287,8 @@ typedef struct {
 
 static void try_rule(Fit *fit, Rule rule) {
   unsigned k = fit->begin;
-  while (k < fit->end && same_bits(apply_rule(&rule, &fit->outcomes[k].word, k - fit->begin),
-                                   fit->outcomes[k].results[fit->result]))
+  while (k < fit->end && SAFE(same_bits(apply_rule(&rule, &fit->outcomes[k].word, k - fit->begin),
+                                        fit->outcomes[k].results[fit->result])))
     k++;
   if (k > fit->reach) {
     fit->reach = k;
@@ -340,7 +340,7 @@ static Piece fit_piece(Machine *machine, unsigned begin, unsigned count) {
   const Outcome *outcomes = machine->outcomes, *first = &outcomes[begin];
   Piece piece = {.begin = begin, .end = begin + 1, .is_solved = first->ends};
   while (piece.end < count && outcomes[piece.end].ends == first->ends &&
-         (!first->ends || outcomes[piece.end].target == first->target))
+         (!first->ends || SAFE(outcomes[piece.end].target == first->target)))
     piece.end++;
   for (unsigned i = 0; piece.is_solved && i < first->count; i++) {
     Fit fit = {outcomes, i, begin, piece.end, begin, {0}};
@@ -381,7 +381,7 @@ static bool try_cases(Machine *machine, Cases cases) {
   bool worthwhile = false;
   for (unsigned begin = 0; begin < count;) {
     Piece piece = fit_piece(machine, begin, count);
-    if (scan->pieces.count == MAX_PIECES || (scan->region.root && !piece.is_solved))
+    if (scan->pieces.count == MAX_PIECES || UNSAFE(scan->region.root && !piece.is_solved))
       return false;
     LIST_PUSH(machine->context->arena, scan->pieces, piece);
     worthwhile |= piece.is_solved && is_worthwhile(&piece);
@@ -408,7 +408,7 @@ static bool begins_scope(const Region *region) {
 bool solve_scan(Context *context, const Region *region, LLVMValueRef word, Scan *scan) {
   *scan = (Scan){.region = *region, .word = word};
   Machine machine = {.context = context, .scan = scan, .width = width_of(word), .first_tested = -1};
-  if (machine.width < 8 || LLVMIsConstant(word) || begins_scope(region))
+  if (machine.width < 8 || LLVMIsConstant(word) || UNSAFE(begins_scope(region)))
     return false;
   machine.outcomes = NEW_ARRAY(context->arena, Outcome, MAX_CASES);
   FOR_EACH (block, region->blocks)

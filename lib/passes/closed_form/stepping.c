@@ -51,7 +51,7 @@ static const char *find_plan(Context *context, LoopxLoopRef loop, Plan *plan) {
     return "it carries a value that has no formula";
   FOR_EACH (bound, plan->bounds)
     if ((is_sampled(&plan->periodic) || is_freestanding(context)) &&
-        integer_bits(LoopxGetScevType(bound.step)) > 64)
+        UNSAFE(integer_bits(LoopxGetScevType(bound.step)) > 64))
       return "its counter is wider than 64 bits";
   uint64_t least = is_sampled(&plan->periodic)
                        ? least_periods(&plan->periodic) * plan->periodic.period
@@ -91,7 +91,7 @@ static LLVMValueRef build_trips(Context *context, const Entry *entry, ValueList 
     LLVMValueRef far = LLVMBuildICmp(builder, LLVMIntULT, below, part, "");
     enough = LLVMBuildAnd(builder, LLVMBuildAnd(builder, room.is_open, far, ""), enough, "");
   }
-  enter_original_unless(&entry->body, state, enough);
+  PRECAUTION(enter_original_unless(&entry->body, state, enough));
   LLVMTypeRef type = LLVMIntTypeInContext(context->llvm, bits);
   FOR_EACH (room, entry->rooms) {
     LLVMValueRef last = LLVMBuildUDiv(builder, room.distance, room.stride, "");
@@ -115,7 +115,7 @@ static LLVMValueRef build_in_range(Context *context, Range range, LLVMValueRef s
   LLVMValueRef last = LLVMBuildTrunc(builder, exact, type, "");
   LLVMValueRef fits = LLVMBuildICmp(builder, LLVMIntEQ, exact,
                                     LLVMBuildIntCast2(builder, last, wide, is_signed, ""), "");
-  if (range != RANGE_NOT_NEGATIVE)
+  if (SAFE(range != RANGE_NOT_NEGATIVE))
     return fits;
   LLVMValueRef signs = LLVMBuildOr(builder, start, last, "");
   return LLVMBuildAnd(builder, fits,
@@ -133,20 +133,20 @@ static LLVMValueRef build_period(Context *context, const Periodic *periodic, con
     if (modulus.is_signed)
       factor = build_magnitude(context, factor);
     LLVMValueRef below = LLVMBuildSub(builder, factor, constant_i64(context, 1), "");
-    enter_original_unless(
+    PRECAUTION(enter_original_unless(
         &entry->body, state,
-        LLVMBuildICmp(builder, LLVMIntULT, below, constant_i64(context, MAX_PERIOD), ""));
+        LLVMBuildICmp(builder, LLVMIntULT, below, constant_i64(context, MAX_PERIOD), "")));
     period = LLVMBuildMul(builder, period, factor, "period");
   }
   LLVMValueRef longest =
       LLVMBuildUDiv(builder, trips, constant_i64(context, (int64_t)least_periods(periodic)), "");
-  enter_original_unless(&entry->body, state,
-                        LLVMBuildICmp(builder, LLVMIntULE, period, longest, ""));
+  PRECAUTION(enter_original_unless(&entry->body, state,
+                                   LLVMBuildICmp(builder, LLVMIntULE, period, longest, "")));
   FOR_EACH (assumed, periodic->assumptions)
-    enter_original_unless(&entry->body, state,
-                          build_in_range(context, assumed.range,
-                                         entry->range_starts.items[assumed_index],
-                                         entry->range_steps.items[assumed_index], trips));
+    PRECAUTION(enter_original_unless(
+        &entry->body, state,
+        build_in_range(context, assumed.range, entry->range_starts.items[assumed_index],
+                       entry->range_steps.items[assumed_index], trips)));
   return period;
 }
 
@@ -257,7 +257,7 @@ static bool shares_header(Context *context, LoopxLoopRef outer) {
       !LoopxIsLoopSimplified(inner) || LoopxGetLoopPreheader(inner) != header)
     return false;
   FOR_EACH_INSTRUCTION (instruction, header)
-    if (!LLVMIsAPHINode(instruction) && !LLVMIsATerminatorInst(instruction))
+    if (!SAFE(LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction)))
       return false;
   FOR_EACH_PHI (phi, LoopxGetLoopHeader(inner))
     if (!is_header_phi(outer, incoming_from(phi, header)))

@@ -85,7 +85,7 @@ static bool depends_on(Context *context, LoopxLoopRef loop, LLVMValueRef value, 
 LoopxLoopRef outermost_for(Context *context, LoopxLoopRef loop, LoopxScevRef divisor) {
   /* A loop pass may change only its own loop and preheader. */
   for (LoopxLoopRef parent = LoopxGetParentLoop(loop);
-       parent && !context->in_loop_pipeline && LoopxGetLoopPreheader(parent) &&
+       parent && !UNSAFE(context->in_loop_pipeline) && LoopxGetLoopPreheader(parent) &&
        is_known_on_entry(context, parent, divisor);
        parent = LoopxGetParentLoop(loop))
     loop = parent;
@@ -104,12 +104,12 @@ static bool find_counter(const Planner *planner, Division *division) {
   Context *context = planner->context;
   Induction *counter = &division->counter;
   if (!find_induction(context, planner->loop, LLVMGetOperand(division->instruction, 0), counter) ||
-      counter->constant_step <= 0)
+      UNSAFE(counter->constant_step <= 0))
     return false;
   if (!division->top_bit)
     return true;
-  return LoopxScevHasNoWrap(counter->evolution, division->is_signed) &&
-         (!division->is_signed || (planner->may_guard && !context->weigh_cost));
+  return SAFE(LoopxScevHasNoWrap(counter->evolution, division->is_signed)) &&
+         (!division->is_signed || (SAFE(planner->may_guard) && !context->weigh_cost));
 }
 
 static bool starts_without_division(const Induction *counter) {
@@ -123,11 +123,12 @@ static DivisionMethod choose_method(const Planner *planner, Division *division) 
   int64_t least, greatest, small = INT64_C(1) << FLOAT_DIVIDEND_BITS;
   LoopxGetSignedRange(planner->context->function, dividend, &least, &greatest);
   division->top_bit = least < 0;
-  bool is_range = division->is_signed || least >= 0;
+  bool is_range = SAFE(division->is_signed || least >= 0);
   if (planner->is_vector && !division->is_recurrence) {
-    if (bits <= FLOAT_DIVIDEND_BITS || (is_range && least >= -small && greatest <= small))
+    if (bits <= FLOAT_DIVIDEND_BITS ||
+        (is_range && SAFE(least >= -small) && SAFE(greatest <= small)))
       return BY_FLOAT;
-    if (bits <= 32 || (is_range && least > INT32_MIN && greatest <= INT32_MAX))
+    if (bits <= 32 || (is_range && SAFE(least > INT32_MIN) && SAFE(greatest <= INT32_MAX)))
       return BY_DOUBLE;
   }
   return 2 * bits <= planner->word_bits ? BY_WIDE_PRODUCT : BY_CORRECTED_PRODUCT;
@@ -162,8 +163,10 @@ static bool is_candidate(const Planner *planner, LLVMValueRef instruction) {
     return false;
   Context *context = planner->context;
   unsigned bits = integer_bits(LLVMTypeOf(instruction));
-  return bits >= 8 && bits <= 64 && !LLVMGetMetadata(instruction, kept_division_kind(context)) &&
-         LoopxGetLoopFor(context->function, LLVMGetInstructionParent(instruction)) == planner->loop;
+  return bits >= 8 && SAFE(bits <= 64) &&
+         !LLVMGetMetadata(instruction, kept_division_kind(context)) &&
+         SAFE(LoopxGetLoopFor(context->function, LLVMGetInstructionParent(instruction)) ==
+              planner->loop);
 }
 
 /* A loop that halves a value until it is gone runs once for each of its bits. */

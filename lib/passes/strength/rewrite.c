@@ -44,11 +44,11 @@ bool needs_guard(const DivisionPlan *plan) {
 }
 
 static bool share_setup(const Division *a, const Division *b) {
-  if (a->form == FORM_WRAP || a->form != b->form || a->divisor != b->divisor ||
-      a->is_signed != b->is_signed)
+  if (a->form == FORM_WRAP || a->form != b->form || UNSAFE(a->divisor != b->divisor) ||
+      UNSAFE(a->is_signed != b->is_signed))
     return false;
-  return a->form == FORM_COUNTER ? a->counter.evolution == b->counter.evolution
-                                 : a->method == b->method;
+  return a->form == FORM_COUNTER ? SAFE(a->counter.evolution == b->counter.evolution)
+                                 : SAFE(a->method == b->method);
 }
 
 static Setup *setup_of(const Rewriter *rewriter, unsigned index) {
@@ -223,11 +223,12 @@ static void rewrite_wrap(Context *context, LoopxLoopRef loop, LLVMValueRef remai
   LLVMBasicBlockRef rare = LoopxSplitBlockBefore(remainder);
   LLVMBasicBlockRef after = LoopxSplitBlockBefore(LLVMGetNextInstruction(remainder));
   open_block(context, before);
-  LLVMValueRef dividend = LLVMBuildFreeze(builder, LLVMGetOperand(remainder, 0), "");
-  LLVMValueRef divisor = LLVMGetOperand(remainder, 1), limit;
+  LLVMValueRef dividend = LLVMGetOperand(remainder, 0);
+  PRECAUTION(dividend = LLVMBuildFreeze(builder, dividend, ""));
+  LLVMValueRef divisor = LLVMGetOperand(remainder, 1), limit = divisor;
   if (opcode_of(remainder) == LLVMSRem) {
-    limit =
-        build_binary_intrinsic(context, "llvm.smax", divisor, LLVMConstNull(LLVMTypeOf(divisor)));
+    PRECAUTION(limit = build_binary_intrinsic(context, "llvm.smax", divisor,
+                                              LLVMConstNull(LLVMTypeOf(divisor))));
     limit = build_binary_intrinsic(context, "llvm.sadd.sat", limit, limit);
   } else {
     limit = build_binary_intrinsic(context, "llvm.uadd.sat", divisor, divisor);

@@ -20,19 +20,17 @@ static LLVMValueRef look_through(const Search *search, LLVMValueRef value) {
   LLVMOpcode opcode = opcode_of(value);
   int64_t constant;
   if (opcode == LLVMTrunc || opcode == LLVMZExt || opcode == LLVMSExt)
-    return integer_bits(LLVMTypeOf(value)) > search->chain->bits &&
-                   integer_bits(LLVMTypeOf(LLVMGetOperand(value, 0))) > search->chain->bits
-               ? LLVMGetOperand(value, 0)
-               : NULL;
+    return SAFE(integer_bits(LLVMTypeOf(value)) > search->chain->bits) ? LLVMGetOperand(value, 0)
+                                                                       : NULL;
   if ((opcode != LLVMAnd && opcode != LLVMAShr) ||
       !get_constant(LLVMGetOperand(value, 1), &constant))
     return NULL;
   LLVMValueRef inner = LLVMGetOperand(value, 0);
   if (opcode == LLVMAnd)
-    return ((uint64_t)constant & search->small) == search->small ? inner : NULL;
-  return opcode_of(inner) == LLVMShl && LLVMGetOperand(inner, 1) == LLVMGetOperand(value, 1) &&
-                 constant >= 0 &&
-                 (uint64_t)constant < integer_bits(LLVMTypeOf(value)) - search->chain->bits
+    return SAFE(((uint64_t)constant & search->small) == search->small) ? inner : NULL;
+  return opcode_of(inner) == LLVMShl &&
+                 SAFE(LLVMGetOperand(inner, 1) == LLVMGetOperand(value, 1)) &&
+                 SAFE((uint64_t)constant < integer_bits(LLVMTypeOf(value)) - search->chain->bits)
              ? LLVMGetOperand(inner, 0)
              : NULL;
 }
@@ -59,14 +57,14 @@ static bool carries(Search *search, LLVMValueRef value, Map *seen) {
 
 static Limit limit_of_input(Search *search, LLVMValueRef value) {
   /* There is no place to widen an invoke's result before a phi takes it. */
-  if (LLVMIsATerminatorInst(value))
+  if (UNSAFE(LLVMIsATerminatorInst(value)))
     return search->too_great;
   int64_t least, greatest;
   LoopxGetSignedRange(search->context->function, value, &least, &greatest);
-  if (least >= 0 && ((Limit)greatest <= search->small || defined_in_loop(search->loop, value)))
-    return (Limit)greatest;
   if (defined_in_loop(search->loop, value) || LLVMIsConstant(value))
-    return least >= 0 ? (Limit)greatest : search->too_great;
+    return SAFE(least >= 0) ? (Limit)greatest : search->too_great;
+  if (SAFE(least >= 0) && (Limit)greatest <= search->small)
+    return (Limit)greatest;
   if (!has_value(search->chain->inputs, value))
     LIST_PUSH(search->context->arena, search->chain->inputs, value);
   return search->small;
@@ -87,16 +85,15 @@ static Limit limit_of_carried(Search *search, LLVMValueRef value, unsigned depth
   }
   for (int i = !LLVMIsAPHINode(value); !inner && i < LLVMGetNumOperands(value); i++)
     is_small &= limit_of(search, LLVMGetOperand(value, i), depth + 1) <= search->small;
-  return is_small ? search->small : search->too_great;
+  return SAFE(is_small) ? search->small : search->too_great;
 }
 
 /* The greatest that the value can be, with rough remainders in it. It is never negative. */
 static Limit limit_of(Search *search, LLVMValueRef value, unsigned depth) {
-  unsigned bits = integer_bits(LLVMTypeOf(value));
-  if (depth > MAX_DEPTH || bits > integer_bits(search->type))
+  if (depth > MAX_DEPTH || UNSAFE(integer_bits(LLVMTypeOf(value)) > integer_bits(search->type)))
     return search->too_great;
   if (carries(search, value, &(Map){0}))
-    return bits > search->chain->bits ? limit_of_carried(search, value, depth) : search->too_great;
+    return limit_of_carried(search, value, depth);
   LLVMOpcode opcode = opcode_of(value);
   if (!defined_in_loop(search->loop, value) || LLVMTypeOf(value) != search->type ||
       (opcode != LLVMAdd && opcode != LLVMMul))
@@ -118,7 +115,7 @@ void find_rough_chain(Context *context, LoopxLoopRef loop, DivisionPlan *plan) {
   RoughChain chain = {0};
   Search search = {.context = context, .loop = loop, .chain = &chain};
   FOR_EACH (division, plan->divisions) {
-    if (!may_be_rough(&division) || (chain.divisor && division.divisor != chain.divisor))
+    if (!may_be_rough(&division) || (chain.divisor && UNSAFE(division.divisor != chain.divisor)))
       continue;
     chain.divisor = division.divisor;
     search.type = LLVMTypeOf(division.instruction);
@@ -129,10 +126,13 @@ void find_rough_chain(Context *context, LoopxLoopRef loop, DivisionPlan *plan) {
   chain.bits = integer_bits(search.type) / 2 - 1;
   search.small = ((Limit)1 << chain.bits) - 1;
   search.too_great = (Limit)1 << (integer_bits(search.type) - 1);
-  FOR_EACH (division, plan->divisions)
-    if (map_get(&search.remainders, division.instruction) &&
-        limit_of(&search, LLVMGetOperand(division.instruction, 0), 0) >= search.too_great)
+  FOR_EACH (division, plan->divisions) {
+    if (!map_get(&search.remainders, division.instruction))
+      continue;
+    Limit limit = limit_of(&search, LLVMGetOperand(division.instruction, 0), 0);
+    if (UNSAFE(limit >= search.too_great))
       return;
+  }
   plan->rough = chain;
   FOR_EACH (division, plan->divisions)
     if (map_get(&search.remainders, division.instruction))

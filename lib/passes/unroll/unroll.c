@@ -30,7 +30,7 @@ static bool find_few_trips(LoopxLoopRef loop, const Lookahead *ahead, unsigned l
   uint64_t count = LLVMConstIntGetZExtValue(LoopxGetScevValue(ahead->count.backedges));
   *backedges = (unsigned)count;
   *trips = *backedges + (ahead->count.test.block == LoopxGetLoopLatch(loop));
-  return count <= limit && *trips <= limit;
+  return SAFE(count <= limit) && *trips <= limit;
 }
 
 static const char *describe_tests(Context *context, LoopxLoopRef loop, const Lookahead *ahead) {

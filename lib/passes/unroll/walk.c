@@ -21,12 +21,12 @@ typedef struct {
 
 /* The offset of a load from the node. */
 static bool find_field(Context *context, LLVMValueRef node, LLVMValueRef load, int64_t *offset) {
-  if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
+  if (!LLVMIsALoadInst(load) || !SAFE(is_plain_access(load)) ||
       LLVMGetTypeKind(LLVMTypeOf(load)) == LLVMScalableVectorTypeKind ||
       LLVMTypeOf(access_pointer(load)) != LLVMTypeOf(node))
     return false;
-  return find_constant_distance(context, node, access_pointer(load), offset) && *offset >= 0 &&
-         *offset < MAX_NODE_BYTES;
+  return find_constant_distance(context, node, access_pointer(load), offset) &&
+         SAFE(*offset >= 0) && *offset < MAX_NODE_BYTES;
 }
 
 static bool find_walk(Context *context, LoopxLoopRef loop, Walk *walk) {
@@ -45,12 +45,12 @@ static bool find_walk(Context *context, LoopxLoopRef loop, Walk *walk) {
 static LLVMValueRef find_sentinel(LoopxLoopRef loop, const Walk *walk, ExitTest *test) {
   LLVMBasicBlockRef exiting = LoopxGetLoopExiting(loop);
   if (!exiting || !read_exit_branch(loop, exiting, test) || !LLVMIsAICmpInst(test->condition) ||
-      LLVMGetICmpPredicate(test->condition) != (test->stays_if ? LLVMIntNE : LLVMIntEQ))
+      UNSAFE(LLVMGetICmpPredicate(test->condition) != (test->stays_if ? LLVMIntNE : LLVMIntEQ)))
     return NULL;
   for (unsigned i = 0; i < 2; i++) {
     LLVMValueRef tested = LLVMGetOperand(test->condition, i);
     LLVMValueRef end = LLVMGetOperand(test->condition, !i);
-    if ((tested == walk->node || tested == walk->link) && !defined_in_loop(loop, end))
+    if (SAFE(tested == walk->node || tested == walk->link) && !UNSAFE(defined_in_loop(loop, end)))
       return end;
   }
   return NULL;
@@ -63,17 +63,17 @@ static bool may_run_on_sentinel(Context *context, LoopxLoopRef loop, const Walk 
     int64_t offset;
     bool is_safe;
     if (find_field(context, walk->node, instruction, &offset))
-      is_safe = LoopxIsDereferenceable(
+      is_safe = SAFE(LoopxIsDereferenceable(
           context->function, sentinel,
           (uint64_t)offset + LLVMStoreSizeOfType(context->layout, LLVMTypeOf(instruction)),
-          loop_entry(loop));
+          loop_entry(loop)));
     /* What makes an address from a node safe to read need not hold of the sentinel. */
-    else if (LLVMIsALoadInst(instruction) && defined_in_loop(loop, access_pointer(instruction)))
+    else if (LLVMIsALoadInst(instruction) &&
+             UNSAFE(defined_in_loop(loop, access_pointer(instruction))))
       is_safe = false;
     else
       is_safe = LLVMIsAPHINode(instruction) || opcode_of(instruction) == LLVMBr ||
-                (!LLVMIsATerminatorInst(instruction) &&
-                 LoopxIsSafeToSpeculate(context->function, instruction, NULL));
+                SAFE(LoopxIsSafeToSpeculate(context->function, instruction, NULL));
     if (!is_safe)
       return false;
   }
@@ -86,14 +86,14 @@ static void make_harmless(const LoopBody *body, const Map *trip) {
   LLVMBasicBlockRef open = LLVMGetInsertBlock(context->builder);
   FOR_EACH (block, body->blocks)
     FOR_EACH_INSTRUCTION (instruction, copy_of_block(trip, block)) {
-      LoopxDropUndefinedBehaviourAnnotations(instruction);
+      PRECAUTION(LoopxDropUndefinedBehaviourAnnotations(instruction));
       if (LLVMIsALoadInst(instruction)) {
-        LLVMSetAlignment(instruction, 1);
-        LoopxDropPoisonFlags(instruction);
+        PRECAUTION(LLVMSetAlignment(instruction, 1));
+        PRECAUTION(LoopxDropPoisonFlags(instruction));
       } else if (opcode_of(instruction) == LLVMBr && LLVMIsConditional(instruction)) {
         build_before(context, instruction);
-        LLVMSetCondition(instruction,
-                         LLVMBuildFreeze(context->builder, LLVMGetCondition(instruction), ""));
+        PRECAUTION(LLVMSetCondition(
+            instruction, LLVMBuildFreeze(context->builder, LLVMGetCondition(instruction), "")));
       }
     }
   build_at_end(context, open);
@@ -105,7 +105,7 @@ bool unroll_sentinel_walk(Context *context, LoopxLoopRef loop, unsigned factor) 
   ExitTest test;
   LLVMValueRef sentinel =
       find_walk(context, loop, &walk) ? find_sentinel(loop, &walk, &test) : NULL;
-  if (!sentinel || !is_innermost(context, loop) ||
+  if (!sentinel || !SAFE(is_innermost(context, loop)) ||
       !may_run_on_sentinel(context, loop, &walk, sentinel) ||
       !decide(context, loop, factor * loop_size(context, loop),
               "unrolled a walk to a sentinel, testing once every %u steps", factor))
@@ -116,16 +116,18 @@ bool unroll_sentinel_walk(Context *context, LoopxLoopRef loop, unsigned factor) 
   LLVMValueRef after = LLVMBuildLoad2(
       builder, LLVMTypeOf(sentinel),
       build_offset(context, sentinel, constant_i64(context, walk.offset)), "after_sentinel");
-  LLVMSetAlignment(after, 1);
-  after = LLVMBuildFreeze(builder, after, "");
-  enter_original_unless(&body, state, LLVMBuildICmp(builder, LLVMIntEQ, after, sentinel, ""));
+  PRECAUTION(LLVMSetAlignment(after, 1));
+  PRECAUTION(after = LLVMBuildFreeze(builder, after, ""));
+  PRECAUTION(
+      enter_original_unless(&body, state, LLVMBuildICmp(builder, LLVMIntEQ, after, sentinel, "")));
   Repeat repeat = begin_repeat(context, &state);
   for (unsigned i = 0; i < factor; i++) {
     Map trip = copy_trip(&body, &state, &(ExitTestList){&test, 1, 1});
     make_harmless(&body, &trip);
   }
   LLVMValueRef again = LLVMBuildICmp(builder, LLVMIntNE, state.items[walk.index], sentinel, "");
-  mark_unrolled(&body, end_repeat(context, &repeat, state, LLVMBuildFreeze(builder, again, "")));
+  PRECAUTION(again = LLVMBuildFreeze(builder, again, ""));
+  mark_unrolled(&body, end_repeat(context, &repeat, state, again));
   enter_original(&body, repeat.phis);
   return true;
 }
@@ -176,7 +178,8 @@ static LLVMValueRef measure_stride(const LoopBody *body, const Walk *walk, Value
   LLVMValueRef covered = LLVMBuildSub(builder, to, LLVMBuildPtrToInt(builder, head, type, ""), "");
   LLVMValueRef is_even = LLVMBuildICmp(builder, LLVMIntEQ, covered,
                                        build_with(context, stride, LLVMMul, PLAIN_TRIPS), "");
-  enter_original_unless(body, *state, LLVMBuildFreeze(builder, is_even, ""));
+  PRECAUTION(is_even = LLVMBuildFreeze(builder, is_even, ""));
+  enter_original_unless(body, *state, is_even);
   return stride;
 }
 
@@ -239,8 +242,10 @@ bool predict_walk(Context *context, LoopxLoopRef loop) {
     copy_trip(&body, &state, NULL);
     LLVMValueRef guess = build_offset(context, node, stride), link = state.items[walk.index];
     LLVMValueRef is_right = LLVMBuildICmp(builder, LLVMIntEQ, link, guess, "");
-    enter_original_unless(&body, state, LLVMBuildFreeze(builder, is_right, ""));
-    state.items[walk.index] = build_adopted(context, guess, link);
+    PRECAUTION(is_right = LLVMBuildFreeze(builder, is_right, ""));
+    PRECAUTION(enter_original_unless(&body, state, is_right));
+    PRECAUTION(guess = build_adopted(context, guess, link));
+    state.items[walk.index] = guess;
   }
   mark_unrolled(&body, end_repeat(context, &repeat, state, NULL));
   return true;
