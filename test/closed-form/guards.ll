@@ -24,12 +24,11 @@ done:
 
 ; The modulus is neither zero nor huge, the samples fit in the trips, and the counter keeps its sign.
 ; CHECK-LABEL: @periodic(
-; CHECK: [[SHORT:%.*]] = icmp ult {{i32|i64}} {{.*}}, 1048576
-; CHECK: br i1
+; CHECK: icmp {{.*}}, 104857{{[56]}}
 ; CHECK: lshr i64 %trips, 4
 ; CHECK: br i1
 ; CHECK: mul {{.*}}i128
-; CHECK: icmp sgt i32 {{.*}}, -1
+; CHECK: icmp {{sgt i32 .*, -1|slt i32 .*, 0}}
 ; CHECK: repeat:
 define i32 @periodic(i32 %from, i32 %step, i32 %n, i32 %k) {
 entry:

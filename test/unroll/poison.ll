@@ -89,7 +89,8 @@ done:
   ret i32 %chosen
 }
 
-; A node's pointer is known to be readable, but the sentinel's may be null.
+; A node's pointer is known to be readable, but the sentinel's may be null. LLVM 19 would take
+; the second load to be safe anywhere.
 ; CHECK-LABEL: @through_reference(
 ; CHECK-NOT: after_sentinel
 ; CHECK: ret i32
