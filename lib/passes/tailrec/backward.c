@@ -3,7 +3,6 @@
    work needs from before the call is computed from them again. */
 #include "emit/body.h"
 #include "emit/build.h"
-#include "emit/widen.h"
 #include "loopx/glue/edit.h"
 #include "passes/tailrec/recursion.h"
 
@@ -44,11 +43,12 @@ static LLVMValueRef stride_of(LLVMValueRef call, LLVMValueRef argument) {
   LLVMValueRef next = passed_for(call, argument);
   LLVMOpcode opcode = opcode_of(next);
   if ((opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMGetElementPtr) ||
-      LLVMGetNumOperands(next) != 2)
+      LLVMGetNumOperands(next) != 2 || LLVMGetTypeKind(LLVMTypeOf(next)) == LLVMVectorTypeKind)
     return NULL;
   unsigned side = opcode == LLVMAdd && LLVMGetOperand(next, 1) == argument;
   LLVMValueRef stride = LLVMGetOperand(next, !side);
-  return LLVMGetOperand(next, side) == argument && is_fixed(call, stride, 0) ? stride : NULL;
+  return SAFE(LLVMGetOperand(next, side) == argument) && SAFE(is_fixed(call, stride, 0)) ? stride
+                                                                                         : NULL;
 }
 
 static bool can_recompute(Search *search, LLVMValueRef value, unsigned depth) {
@@ -56,7 +56,7 @@ static bool can_recompute(Search *search, LLVMValueRef value, unsigned depth) {
   Arena *arena = search->context->arena;
   if (value == ascent->call || map_get(&search->is_known, value) ||
       map_get(&search->is_after, value) || !(LLVMIsAArgument(value) || LLVMIsAInstruction(value)) ||
-      (LLVMIsAArgument(value) && is_fixed(ascent->call, value, 0)))
+      (LLVMIsAArgument(value) && SAFE(is_fixed(ascent->call, value, 0))))
     return true;
   if (LLVMIsAArgument(value)) {
     LLVMValueRef stride = stride_of(ascent->call, value);
@@ -64,9 +64,10 @@ static bool can_recompute(Search *search, LLVMValueRef value, unsigned depth) {
       return false;
     LIST_PUSH(arena, ascent->stepped, value);
   } else {
-    if (depth == MAX_DEPTH || LLVMIsAPHINode(value) || LLVMIsAAllocaInst(value) ||
-        LLVMIsAFreezeInst(value) || LLVMIsATerminatorInst(value) || LLVMIsALandingPadInst(value) ||
-        LoopxMayWriteMemory(value) || (LoopxMayReadMemory(value) && !search->reads_only))
+    if (depth == MAX_DEPTH || LLVMIsAPHINode(value) || UNSAFE(LLVMIsAFreezeInst(value)) ||
+        LLVMIsATerminatorInst(value) || LLVMIsALandingPadInst(value) ||
+        UNSAFE(LoopxMayWriteMemory(value)) ||
+        (LoopxMayReadMemory(value) && UNSAFE(!search->reads_only)))
       return false;
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
       if (!can_recompute(search, LLVMGetOperand(value, i), depth + 1))
@@ -117,7 +118,7 @@ bool find_ascent(Context *context, LLVMValueRef call, Ascent *ascent) {
   add_successors(&search, home);
   FOR_EACH (block, ascent->after)
     add_successors(&search, block);
-  if (map_get(&search.is_after, home))
+  if (UNSAFE(map_get(&search.is_after, home)))
     return false;
   ValueList work = {0};
   for (LLVMValueRef at = LLVMGetNextInstruction(call); at; at = LLVMGetNextInstruction(at))
@@ -141,9 +142,9 @@ bool find_ascent(Context *context, LLVMValueRef call, Ascent *ascent) {
 
 static LLVMValueRef build_recomputed(Context *context, LLVMValueRef model, LoopxValueMapRef map) {
   LLVMValueRef *operands = NEW_ARRAY(context->arena, LLVMValueRef, LLVMGetNumOperands(model));
-  for (unsigned i = 0; i < count_inputs(model); i++)
+  for (int i = 0; i < LLVMGetNumOperands(model); i++)
     operands[i] = LoopxGetMappedValue(map, LLVMGetOperand(model, i));
-  return build_like(context, model, operands, true);
+  return build_copy(context, model, operands);
 }
 
 /* A fixed value, from the phis that stand for the arguments. */
@@ -153,7 +154,7 @@ static LLVMValueRef build_fixed(Context *context, LLVMValueRef value) {
   LLVMValueRef operands[2];
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     operands[i] = build_fixed(context, LLVMGetOperand(value, i));
-  return build_like(context, value, operands, true);
+  return build_copy(context, value, operands);
 }
 
 /* Undoes `next`, which led from the caller's argument `phi` to the callee's. */
@@ -243,6 +244,11 @@ void emit_ascent(Context *context, const Ascent *ascent) {
   LLVMBuilderRef builder = context->builder;
   LLVMValueRef call = ascent->call, zero = constant_i64(context, 0);
   ValueList phis = {0}, state = {0}, base_returns = returns_of(context);
+  /* The deepest call may ignore an argument that has overflowed, but the way back starts there. */
+  FOR_EACH (argument, ascent->stepped)
+    if (!has_parameter_attribute(LLVMGetParamParent(argument), parameter_number(argument),
+                                 "noundef"))
+      PRECAUTION(LoopxDropPoisonFlags(passed_for(call, argument)));
   LLVMBasicBlockRef header = make_header(context, (ValueList){&zero, 1, 1}, &phis);
   LLVMValueRef depth = phis.items[phis.count - 1];
   BlockList work = LIST_COPY(context->arena, ascent->after);

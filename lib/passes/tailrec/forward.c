@@ -10,7 +10,8 @@ static bool is_associative(LLVMValueRef step) {
   LLVMOpcode opcode = opcode_of(step);
   unsigned regroups = LLVMFastMathAllowReassoc | LLVMFastMathNoSignedZeros;
   if (opcode == LLVMFAdd || opcode == LLVMFMul)
-    return is_floating(LLVMTypeOf(step)) && (LLVMGetFastMathFlags(step) & regroups) == regroups;
+    return is_floating(LLVMTypeOf(step)) &&
+           SAFE((LLVMGetFastMathFlags(step) & regroups) == regroups);
   return integer_bits(LLVMTypeOf(step)) && integer_bits(LLVMTypeOf(step)) <= 64 &&
          (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor ||
           is_intrinsic(step, "llvm.smin") || is_intrinsic(step, "llvm.smax") ||
@@ -40,8 +41,9 @@ static unsigned dependent_operands(const Return *way, const Map *dependent, LLVM
 static bool is_affine(LLVMValueRef step, unsigned operands) {
   LLVMOpcode opcode = opcode_of(step);
   return integer_bits(LLVMTypeOf(step)) &&
-         (opcode == LLVMAdd || opcode == LLVMSub || (opcode == LLVMMul && operands != 3) ||
-          (opcode == LLVMShl && operands == 1) || (opcode == LLVMOr && LLVMGetIsDisjoint(step)));
+         (opcode == LLVMAdd || opcode == LLVMSub || (opcode == LLVMMul && SAFE(operands != 3)) ||
+          (opcode == LLVMShl && SAFE(operands == 1)) ||
+          (opcode == LLVMOr && SAFE(LLVMGetIsDisjoint(step))));
 }
 
 /* Adds the call if its steps agree in kind with those of the calls so far. */
@@ -52,26 +54,27 @@ static void try_call(Context *context, const Return *way, bool reads_only, Desce
   FOR_EACH (step, way->steps) {
     unsigned operands = dependent_operands(way, &dependent, step);
     if (!operands) {
-      if (LoopxMayWriteMemory(step) || !LoopxAlwaysContinues(step) ||
-          (!reads_only &&
-           (LoopxMayReadMemory(step) || !LoopxIsSafeToSpeculate(context->function, step, NULL))))
+      /* Another recursive call may become a jump itself. */
+      if (UNSAFE(is_recursive_call(context, step)) ||
+          (!reads_only && (UNSAFE(LoopxMayReadMemory(step)) ||
+                           UNSAFE(!LoopxIsSafeToSpeculate(context->function, step, NULL)))))
         return;
       continue;
     }
-    if (!with.operation && is_affine(step, operands)) {
+    if (SAFE(!with.operation) && is_affine(step, operands)) {
       with.has_factor |= operands != 1 && (opcode_of(step) == LLVMSub || operands == 3);
       with.has_factor |= opcode_of(step) == LLVMMul || opcode_of(step) == LLVMShl;
-    } else if (is_associative(step) && operands != 3 && !with.has_steps) {
+    } else if (is_associative(step) && SAFE(operands != 3) && SAFE(!with.has_steps)) {
       with.operation = step;
-    } else if (!with.operation || !is_associative(step) || operands == 3 ||
-               opcode_of(step) != opcode_of(with.operation) ||
-               intrinsic_of(step) != intrinsic_of(with.operation)) {
+    } else if (!with.operation || !is_associative(step) || UNSAFE(operands == 3) ||
+               UNSAFE(opcode_of(step) != opcode_of(with.operation)) ||
+               UNSAFE(intrinsic_of(step) != intrinsic_of(with.operation))) {
       return;
     }
     with.has_steps = true;
     map_put(context->arena, &dependent, step, step);
   }
-  if (way->result && !map_get(&dependent, way->result))
+  if (way->result && UNSAFE(!map_get(&dependent, way->result)))
     return;
   *descent = with;
   LIST_PUSH(context->arena, descent->calls, *way);
@@ -130,10 +133,10 @@ static Step build_pending_step(Context *context, const Descent *descent, const R
   Step first = no_step(descent, LLVMTypeOf(way->call));
   map_put(context->arena, &steps, way->call, &first);
   FOR_EACH (model, way->steps) {
-    unsigned count = MAX(count_inputs(model), 2);
-    LLVMValueRef *operands = NEW_ARRAY(context->arena, LLVMValueRef, count);
+    unsigned count = LLVMGetNumOperands(model);
+    LLVMValueRef *operands = NEW_ARRAY(context->arena, LLVMValueRef, MAX(count, 2));
     const Step *dependent[2] = {0};
-    for (unsigned i = 0; i < count_inputs(model); i++) {
+    for (unsigned i = 0; i < count; i++) {
       LLVMValueRef operand = resolve(way, LLVMGetOperand(model, i));
       operands[i] = copy_of(&copies, operand);
       if (i < 2)
@@ -143,7 +146,7 @@ static Step build_pending_step(Context *context, const Descent *descent, const R
       Step step = build_step(context, descent, model, dependent, operands);
       map_put(context->arena, &steps, model, arena_copy(context->arena, &step, sizeof step));
     } else {
-      map_put(context->arena, &copies, model, build_like(context, model, operands, true));
+      map_put(context->arena, &copies, model, build_copy(context, model, operands));
     }
   }
   return *(Step *)map_get(&steps, way->result);

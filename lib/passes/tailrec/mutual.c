@@ -16,10 +16,6 @@ static ValueList tail_calls(Context *context, LLVMValueRef function, LLVMValueRe
   return result;
 }
 
-static LLVMTypeRef result_type(LLVMValueRef function) {
-  return LLVMGetReturnType(LLVMGlobalGetValueType(function));
-}
-
 static bool unwinds_like(LLVMValueRef function, PartnerList partners) {
   FOR_EACH (partner, partners)
     if (LLVMHasPersonalityFn(function) && LLVMHasPersonalityFn(partner.function) &&
@@ -33,15 +29,17 @@ static void add_callees(Context *context, LLVMValueRef caller, Map *seen, Partne
   FOR_EACH (call, calls) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (map_get(seen, callee) || partners->count == MAX_PARTNERS ||
-        result_type(callee) != result_type(caller) || !LoopxCanInline(context->function, callee) ||
-        !unwinds_like(callee, *partners) || LLVMCountBasicBlocks(callee) > MAX_PARTNER_BLOCKS)
+
+        UNSAFE(!LoopxCanInline(context->function, callee)) ||
+        UNSAFE(!unwinds_like(callee, *partners)) ||
+        LLVMCountBasicBlocks(callee) > MAX_PARTNER_BLOCKS)
       continue;
     map_put(context->arena, seen, callee, callee);
     /* The pipeline may not have reached the callee yet, and its result may still be in memory. */
     Partner partner = {callee, LoopxCopyCallee(context->function, callee)};
     LoopxRunPasses(partner.copy, "sroa");
     LLVMValueRef copy = LoopxGetFunctionValue(partner.copy);
-    if (frames_can_be_shared(copy) && LoopxIsInlineViable(copy))
+    if (SAFE(frames_can_be_shared(copy)) && SAFE(LoopxIsInlineViable(copy)))
       LIST_PUSH(context->arena, *partners, partner);
     else
       LoopxDisposeCopy(partner.copy);

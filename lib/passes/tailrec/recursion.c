@@ -17,7 +17,8 @@ bool follow_to_return(Context *context, LLVMValueRef call, Return *way) {
   LLVMValueRef at = LLVMGetNextInstruction(call);
   while (!LLVMIsAReturnInst(at)) {
     if (LLVMIsATerminatorInst(at)) {
-      if (!LLVMIsABranchInst(at) || LLVMIsConditional(at) || ++blocks > MAX_BLOCKS_TO_RETURN)
+      if (!LLVMIsABranchInst(at) || UNSAFE(LLVMIsConditional(at)) ||
+          ++blocks > MAX_BLOCKS_TO_RETURN)
         return false;
       from = LLVMGetInstructionParent(at);
       at = LLVMGetFirstInstruction(LLVMGetSuccessor(at, 0));
@@ -34,15 +35,19 @@ bool follow_to_return(Context *context, LLVMValueRef call, Return *way) {
 }
 
 bool is_tail_call(const Return *way) {
-  return !way->steps.count && (!way->result || way->result == way->call);
+  return SAFE(!way->steps.count) && (!way->result || SAFE(way->result == way->call));
+}
+
+bool has_parameter_attribute(LLVMValueRef function, unsigned index, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, index + 1,
+                                     LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }
 
 static bool copies_arguments(LLVMValueRef function) {
   static const char *const names[] = {"byval", "inalloca", "preallocated", "swifterror"};
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
     for (unsigned j = 0; j < COUNT_OF(names); j++)
-      if (LLVMGetEnumAttributeAtIndex(function, i + 1,
-                                      LLVMGetEnumAttributeKindForName(names[j], strlen(names[j]))))
+      if (has_parameter_attribute(function, i, names[j]))
         return true;
   return false;
 }
@@ -53,10 +58,11 @@ ValueList direct_calls(Context *context, LLVMValueRef function, LLVMValueRef cal
     FOR_EACH_INSTRUCTION (call, block) {
       LLVMValueRef target =
           LLVMIsACallInst(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
-      if (target && (!callee || target == callee) && !LLVMGetNumOperandBundles(call) &&
-          LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(target) &&
-          !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(target)) && !copies_arguments(target) &&
-          LLVMGetTailCallKind(call) != LLVMTailCallKindNoTail)
+      if (target && (!callee || target == callee) && SAFE(!LLVMGetNumOperandBundles(call)) &&
+          SAFE(LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(target)) &&
+          SAFE(!LLVMIsFunctionVarArg(LLVMGlobalGetValueType(target))) &&
+          SAFE(!copies_arguments(target)) &&
+          SAFE(LLVMGetTailCallKind(call) != LLVMTailCallKindNoTail))
         LIST_PUSH(context->arena, calls, call);
     }
   return calls;
@@ -77,28 +83,32 @@ static bool stays_local(LLVMValueRef address, unsigned depth) {
 bool frames_can_be_shared(LLVMValueRef function) {
   FOR_EACH_BLOCK (block, function)
     FOR_EACH_INSTRUCTION (instruction, block) {
-      if (is_intrinsic(instruction, "llvm.returnaddress") ||
-          is_intrinsic(instruction, "llvm.frameaddress"))
+      if (UNSAFE(is_intrinsic(instruction, "llvm.returnaddress") ||
+                 is_intrinsic(instruction, "llvm.frameaddress")))
         return false;
       if (LLVMIsAAllocaInst(instruction) &&
-          (block != LLVMGetEntryBasicBlock(function) ||
-           !LLVMIsAConstant(LLVMGetOperand(instruction, 0)) || !stays_local(instruction, 0)))
+          (UNSAFE(block != LLVMGetEntryBasicBlock(function)) ||
+           UNSAFE(!LLVMIsAConstant(LLVMGetOperand(instruction, 0))) ||
+           UNSAFE(!stays_local(instruction, 0))))
         return false;
     }
   return true;
 }
 
+bool is_recursive_call(Context *context, LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction) &&
+         LLVMGetCalledValue(instruction) == LoopxGetFunctionValue(context->original);
+}
+
 bool only_reads(Context *context) {
   LLVMValueRef function = LoopxGetFunctionValue(context->function);
   FOR_EACH_BLOCK (block, function)
-    FOR_EACH_INSTRUCTION (instruction, block) {
-      bool recurses = LLVMIsACallInst(instruction) &&
-                      LLVMGetCalledValue(instruction) == LoopxGetFunctionValue(context->original);
-      if (!recurses && !is_annotation(instruction) && !LLVMIsAReturnInst(instruction) &&
-          (LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction)))
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (!is_recursive_call(context, instruction) && !is_annotation(instruction) &&
+          !LLVMIsAReturnInst(instruction) &&
+          (UNSAFE(LoopxMayWriteMemory(instruction)) || UNSAFE(!LoopxAlwaysContinues(instruction))))
         return false;
-    }
-  return !LoopxHasCycle(context->function) || has_attribute(function, "mustprogress");
+  return SAFE(!LoopxHasCycle(context->function)) || has_attribute(function, "mustprogress");
 }
 
 void jump_instead(Context *context, LLVMValueRef call, LLVMBasicBlockRef target, ValueList values) {
@@ -118,6 +128,14 @@ ValueList call_arguments(Context *context, LLVMValueRef call) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
     LIST_PUSH(context->arena, arguments, LLVMGetOperand(call, i));
   return arguments;
+}
+
+LLVMValueRef build_copy(Context *context, LLVMValueRef model, const LLVMValueRef *operands) {
+  LLVMValueRef copy = LLVMInstructionClone(model);
+  for (int i = 0; i < LLVMGetNumOperands(model); i++)
+    LLVMSetOperand(copy, i, operands[i]);
+  LLVMInsertIntoBuilder(context->builder, copy);
+  return copy;
 }
 
 ValueList returns_of(Context *context) {

@@ -33,6 +33,11 @@ void jump_instead(Context *context, LLVMValueRef call, LLVMBasicBlockRef target,
 ValueList call_arguments(Context *context, LLVMValueRef call);
 ValueList returns_of(Context *context);
 
+/* A copy where the builder is, with all its operands replaced: a callee is one too. */
+LLVMValueRef build_copy(Context *context, LLVMValueRef model, const LLVMValueRef *operands);
+bool is_recursive_call(Context *context, LLVMValueRef instruction);
+bool has_parameter_attribute(LLVMValueRef function, unsigned index, const char *name);
+
 /* Splits the entry block after its stack slots. The new header has a phi for each argument, which
    takes its place, and then one for each of the `extra` initial values. */
 LLVMBasicBlockRef make_header(Context *context, ValueList extra, ValueList *phis);

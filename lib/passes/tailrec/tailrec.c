@@ -14,8 +14,8 @@ static bool may_recurse(Context *context) {
 
 /* Each call has its own stack slots and its own `restrict` promises. */
 static bool belongs_to_frame(LLVMValueRef instruction) {
-  return LLVMIsAAllocaInst(instruction) ||
-         is_intrinsic(instruction, "llvm.experimental.noalias.scope.decl");
+  return UNSAFE(LLVMIsAAllocaInst(instruction)) ||
+         UNSAFE(is_intrinsic(instruction, "llvm.experimental.noalias.scope.decl"));
 }
 
 static bool is_forced_tail_call(LLVMValueRef instruction) {
@@ -53,7 +53,7 @@ static bool remove_own_calls(Context *context) {
   Descent descent = find_descent(context, calls);
   bool is_whole = descent.calls.count == calls.count;
   /* No step can follow a `musttail` call. */
-  bool takes_steps = !has_instruction(function, is_forced_tail_call);
+  bool takes_steps = SAFE(!has_instruction(function, is_forced_tail_call));
   Ascent ascent;
   if (calls.count == 1 && takes_steps && !has_instruction(function, belongs_to_frame) &&
       (!is_whole || descent.has_factor) && find_ascent(context, calls.items[0], &ascent) &&
@@ -89,7 +89,7 @@ static bool keeps_frames(LLVMValueRef function) {
 static bool remove_recursion(Context *context) {
   LLVMValueRef function = LoopxGetFunctionValue(context->function);
   bool recurses = direct_calls(context, function, LoopxGetFunctionValue(context->original)).count;
-  if (keeps_frames(function))
+  if (UNSAFE(keeps_frames(function)))
     return recurses &&
            decline(context, NULL, REASON_LIMIT, NULL, "tail calls are turned off for the function");
   if (!frames_can_be_shared(function))
