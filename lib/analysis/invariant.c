@@ -36,6 +36,11 @@ bool has_invariant_operands(const Invariants *invariants, LoopxLoopRef loop,
   return true;
 }
 
+bool is_writer(LLVMValueRef instruction) {
+  return is_annotation(instruction) ? UNSAFE(is_lifetime_marker(instruction))
+                                    : LoopxMayWriteMemory(instruction);
+}
+
 bool may_disturb(Context *context, LLVMValueRef writer, LLVMValueRef reader) {
   if (LLVMIsALoadInst(reader))
     return may_overwrite(context, writer, reader);
@@ -45,8 +50,8 @@ bool may_disturb(Context *context, LLVMValueRef writer, LLVMValueRef reader) {
 static bool gives_one_value(Context *context, const Invariants *invariants,
                             LLVMValueRef instruction) {
   if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction) ||
-      LLVMIsAAllocaInst(instruction) || LLVMIsALandingPadInst(instruction) ||
-      LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction) ||
+      UNSAFE(LLVMIsAAllocaInst(instruction)) || LLVMIsALandingPadInst(instruction) ||
+      UNSAFE(LoopxMayWriteMemory(instruction)) || UNSAFE(!LoopxAlwaysContinues(instruction)) ||
       LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind)
     return false;
   if (!LoopxMayReadMemory(instruction))
@@ -55,7 +60,7 @@ static bool gives_one_value(Context *context, const Invariants *invariants,
       invariants->writers.count > MAX_WRITERS)
     return false;
   FOR_EACH (writer, invariants->writers)
-    if (may_disturb(context, writer, instruction))
+    if (UNSAFE(may_disturb(context, writer, instruction)))
       return false;
   return true;
 }
@@ -63,23 +68,32 @@ static bool gives_one_value(Context *context, const Invariants *invariants,
 /* The block that the first trip is sure to run after this one, or null. */
 static LLVMBasicBlockRef sure_successor(LLVMBasicBlockRef block) {
   LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-  return LLVMGetNumSuccessors(terminator) == 1 ? LLVMGetSuccessor(terminator, 0) : NULL;
+  return SAFE(LLVMGetNumSuccessors(terminator) == 1) ? LLVMGetSuccessor(terminator, 0) : NULL;
+}
+
+static bool can_speculate(Context *context, LoopxLoopRef loop, const Invariants *invariants,
+                          LLVMValueRef instruction) {
+  LLVMValueRef load = LLVMIsALoadInst(instruction);
+  int64_t offset;
+  /* An address is known to be valid only where the program works it out. */
+  if (load && UNSAFE(map_get(&invariants->is_speculated,
+                             LoopxStripOffsets(context->layout, access_pointer(load), &offset))))
+    return false;
+  return SAFE(
+      LoopxIsSafeToSpeculate(context->function, instruction, load ? loop_entry(loop) : NULL));
 }
 
 Invariants find_invariants(Context *context, LoopxLoopRef loop, bool divisions) {
   Invariants result = {0};
   ValueList instructions = loop_instructions(context, loop);
   FOR_EACH (instruction, instructions)
-    if (LoopxMayWriteMemory(instruction) && !is_intrinsic(instruction, "llvm.assume") &&
-        !is_intrinsic(instruction, "llvm.experimental.noalias.scope.decl"))
+    if (is_writer(instruction))
       LIST_PUSH(context->arena, result.writers, instruction);
   LLVMBasicBlockRef sure = LoopxGetLoopHeader(loop);
   FOR_EACH (instruction, instructions) {
     bool is_sure = LLVMGetInstructionParent(instruction) == sure;
     if (has_invariant_operands(&result, loop, instruction) &&
-        (is_sure ||
-         LoopxIsSafeToSpeculate(context->function, instruction,
-                                LLVMIsALoadInst(instruction) ? loop_entry(loop) : NULL) ||
+        (is_sure || can_speculate(context, loop, &result, instruction) ||
          (divisions && is_integer_division(instruction))) &&
         gives_one_value(context, &result, instruction)) {
       LIST_PUSH(context->arena, result.instructions, instruction);
@@ -89,7 +103,7 @@ Invariants find_invariants(Context *context, LoopxLoopRef loop, bool divisions) 
     }
     if (is_sure && LLVMIsATerminatorInst(instruction))
       sure = sure_successor(sure);
-    else if (is_sure && !LoopxAlwaysContinues(instruction))
+    else if (is_sure && UNSAFE(!LoopxAlwaysContinues(instruction)))
       sure = NULL;
   }
   return result;

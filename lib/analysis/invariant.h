@@ -18,6 +18,9 @@ bool is_invariant(const Invariants *invariants, LoopxLoopRef loop, LLVMValueRef 
 bool has_invariant_operands(const Invariants *invariants, LoopxLoopRef loop,
                             LLVMValueRef instruction);
 
+/* Whether it may change what memory holds, as the start or end of a lifetime does. */
+bool is_writer(LLVMValueRef instruction);
+
 /* Whether the writer may change what the reader, a load or a call, gives. */
 bool may_disturb(Context *context, LLVMValueRef writer, LLVMValueRef reader);
 

@@ -17,43 +17,64 @@ static bool is_call(LLVMValueRef instruction) {
          !intrinsic_of(instruction);
 }
 
-static bool reads_object(Context *context, LLVMValueRef instruction, const Method *method) {
+/* If the instruction reads the object as far out as the key, the first load on the way there. */
+static LLVMValueRef read_of_object(Context *context, LLVMValueRef instruction,
+                                   const Method *method) {
   int64_t offset;
   if (!LLVMIsALoadInst(instruction))
-    return false;
+    return NULL;
   LLVMValueRef base = LoopxStripOffsets(context->layout, access_pointer(instruction), &offset);
+  if (UNSAFE(method->key_offset < 0 ? offset > method->key_offset : offset < method->key_offset))
+    return NULL;
   if (!method->object_load)
-    return base == method->holder;
+    return base == method->holder ? instruction : NULL;
   return LLVMIsALoadInst(base) &&
-         LoopxStripOffsets(context->layout, access_pointer(base), &offset) == method->holder &&
-         offset == method->object_offset;
+                 LoopxStripOffsets(context->layout, access_pointer(base), &offset) ==
+                     method->holder &&
+                 offset == method->object_offset
+             ? base
+             : NULL;
 }
 
-/* The guard reads the object, so the program must be about to, or have just stepped it. */
-static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, const Method *method) {
+static bool is_read_first(Context *context, LoopxLoopRef loop, const Method *method) {
   FOR_EACH_INSTRUCTION (instruction, LoopxGetLoopHeader(loop)) {
-    if (reads_object(context, instruction, method))
+    LLVMValueRef read = read_of_object(context, instruction, method);
+    if (read && SAFE(defined_in_loop(loop, read)))
       return true;
-    if (!LoopxAlwaysContinues(instruction) ||
-        (LoopxMayWriteMemory(instruction) && !is_annotation(instruction)))
-      break;
-  }
-  LLVMBasicBlockRef block = LoopxGetLoopPreheader(loop);
-  unsigned calls = 0;
-  for (unsigned i = 0; i < MAX_BLOCKS_BEFORE && LoopxGetPredecessors(block, NULL) <= 1; i++) {
-    if (i)
-      block = LoopxGetImmediateDominator(context->function, block);
-    for (LLVMValueRef at = block ? LLVMGetLastInstruction(block) : NULL; at;
-         at = LLVMGetPreviousInstruction(at)) {
-      calls += is_call(at) ? 1 + (LLVMIsAConstant(LLVMGetCalledValue(at)) != NULL) : 0;
-      calls += method->object_load && LLVMIsAStoreInst(at) ? 2 : 0;
-      if (reads_object(context, at, method))
-        return calls <= 1;
-    }
-    if (!block)
+    if (UNSAFE(!LoopxAlwaysContinues(instruction)) ||
+        (!is_annotation(instruction) && UNSAFE(LoopxMayWriteMemory(instruction))))
       break;
   }
   return false;
+}
+
+/* Since the object was read, only a step whose result led to the loop may have run. */
+static bool was_just_read(Context *context, LoopxLoopRef loop, const Method *method) {
+  LLVMBasicBlockRef block = LoopxGetLoopPreheader(loop);
+  LLVMValueRef step = NULL, read = NULL;
+  for (unsigned i = 0; i < MAX_BLOCKS_BEFORE; i++) {
+    step = step ? step : deciding_call(LLVMGetBasicBlockTerminator(block));
+    for (LLVMValueRef at = LLVMGetLastInstruction(block); at; at = LLVMGetPreviousInstruction(at)) {
+      read = read ? read : read_of_object(context, at, method);
+      if (at == read)
+        return true;
+      if (at != step && (UNSAFE(is_call(at)) || (method->object_load && !is_annotation(at) &&
+                                                 UNSAFE(LoopxMayWriteMemory(at)))))
+        return false;
+    }
+    if (LoopxGetPredecessors(block, NULL) != 1)
+      break;
+    LoopxGetPredecessors(block, &block);
+  }
+  return false;
+}
+
+/* The guard reads the first key, so the program must be about to, or have just done so. */
+static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, const Enumerator *enumerator) {
+  FOR_EACH (method, enumerator->methods)
+    if (method.holder)
+      return is_read_first(context, loop, &method) || was_just_read(context, loop, &method);
+  return true;
 }
 
 static bool writes_memory(const Implementation *implementation) {
@@ -85,10 +106,9 @@ static bool inline_enumerator(Context *context, LoopxLoopRef loop) {
   if (context->weigh_cost && size > MAX_PAYING_LOOP)
     return decline(context, loop, REASON_NO_GAIN, NULL,
                    "its body costs far more than the calls of its enumerator");
-  FOR_EACH (method, enumerator.methods)
-    if (method.holder && !is_in_use_on_entry(context, loop, &method))
-      return decline(context, loop, REASON_ILLEGAL, NULL,
-                     "the enumerator may not exist when the loop is entered");
+  if (!is_in_use_on_entry(context, loop, &enumerator))
+    return decline(context, loop, REASON_ILLEGAL, NULL,
+                   "the enumerator may not exist when the loop is entered");
 
   ImplementationList implementations =
       find_implementations(context, &enumerator, context->parameters[PARAMETER_SIZE]);

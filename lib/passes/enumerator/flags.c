@@ -1,3 +1,4 @@
+#include "analysis/invariant.h"
 #include "analysis/places.h"
 #include "emit/body.h"
 #include "emit/build.h"
@@ -15,13 +16,12 @@ typedef LIST(Flag) FlagList;
 static LLVMValueRef settled_value(Context *context, ValueList instructions, LLVMValueRef load) {
   LLVMValueRef settled = NULL;
   FOR_EACH (writer, instructions) {
-    if (is_annotation(writer) || !LoopxMayWriteMemory(writer) ||
-        !may_overwrite(context, writer, load))
+    if (!is_writer(writer) || !may_overwrite(context, writer, load))
       continue;
     LLVMValueRef stored = relate_places(context, writer, load) == PLACES_SAME
                               ? LLVMIsAConstantInt(LLVMGetOperand(writer, 0))
                               : NULL;
-    if (!stored || (settled && stored != settled))
+    if (UNSAFE(!stored || (settled && stored != settled)))
       return NULL;
     settled = stored;
   }
@@ -33,9 +33,10 @@ static FlagList find_flags(Context *context, LoopxLoopRef loop, ValueList instru
   FOR_EACH (load, instructions) {
     int64_t offset;
     if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
-        defined_in_loop(loop, LoopxStripOffsets(context->layout, access_pointer(load), &offset)) ||
-        !LoopxBlockDominates(context->function, LLVMGetInstructionParent(load),
-                             LoopxGetLoopLatch(loop)))
+        UNSAFE(defined_in_loop(
+            loop, LoopxStripOffsets(context->layout, access_pointer(load), &offset))) ||
+        UNSAFE(!LoopxBlockDominates(context->function, LLVMGetInstructionParent(load),
+                                    LoopxGetLoopLatch(loop))))
       continue;
     Flag flag = {load, settled_value(context, instructions, load)};
     if (flag.settled)
@@ -61,7 +62,8 @@ void peel_flags(Context *context, LoopxLoopRef loop) {
     unsettled = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntNE, now, flag.settled, ""),
                             unsettled, "");
   }
-  mark_done(end_repeat(context, &first_steps, state, LLVMBuildFreeze(builder, unsettled, "")));
+  PRECAUTION(unsettled = LLVMBuildFreeze(builder, unsettled, ""));
+  mark_done(end_repeat(context, &first_steps, state, unsettled));
   enter_original(&body, state);
   FOR_EACH (flag, flags) {
     LLVMReplaceAllUsesWith(flag.load, flag.settled);

@@ -7,7 +7,7 @@
 enum { MAX_DEPTH = 4, MAX_CANDIDATES = 64, MAX_TABLE_BYTES = 2048 };
 
 static bool is_pointer_load(LLVMValueRef value) {
-  return LLVMIsALoadInst(value) && is_plain_access(value);
+  return LLVMIsALoadInst(value) && SAFE(is_plain_access(value));
 }
 
 static bool find_holder(Context *context, LoopxLoopRef loop, Method *method) {
@@ -27,7 +27,7 @@ static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, 
                         LLVMValueRef *object) {
   if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) ||
       LLVMIsAConstant(LLVMGetCalledValue(call)) || LLVMIsAInlineAsm(LLVMGetCalledValue(call)) ||
-      LLVMGetNumOperandBundles(call) || !LLVMGetNumArgOperands(call) ||
+      UNSAFE(LLVMGetNumOperandBundles(call)) || !LLVMGetNumArgOperands(call) ||
       LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, 0))) != LLVMPointerTypeKind)
     return false;
   int64_t offset;
@@ -51,16 +51,22 @@ static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, 
   return true;
 }
 
-static LLVMValueRef deciding_call(LoopxLoopRef loop, LLVMValueRef condition, unsigned depth) {
-  if (depth == MAX_DEPTH || !defined_in_loop(loop, condition) || LLVMIsALoadInst(condition) ||
+static LLVMValueRef call_behind(LLVMValueRef condition, unsigned depth) {
+  if (depth == MAX_DEPTH || !LLVMIsAInstruction(condition) || LLVMIsALoadInst(condition) ||
       LLVMIsAPHINode(condition))
     return NULL;
   if (LLVMIsACallInst(condition) || LLVMIsAInvokeInst(condition))
     return LLVMIsAFunction(LLVMGetCalledValue(condition)) ? NULL : condition;
   LLVMValueRef call = NULL;
   for (int i = 0; !call && i < LLVMGetNumOperands(condition); i++)
-    call = deciding_call(loop, LLVMGetOperand(condition, i), depth + 1);
+    call = call_behind(LLVMGetOperand(condition, i), depth + 1);
   return call;
+}
+
+LLVMValueRef deciding_call(LLVMValueRef terminator) {
+  return LLVMIsABranchInst(terminator) || LLVMIsASwitchInst(terminator)
+             ? call_behind(LLVMGetOperand(terminator, 0), 0)
+             : NULL;
 }
 
 bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator) {
@@ -68,11 +74,9 @@ bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator
   Method method;
   BlockList exiting = exiting_blocks(context, loop);
   FOR_EACH (block, exiting) {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    LLVMValueRef call = LLVMIsABranchInst(branch) || LLVMIsASwitchInst(branch)
-                            ? deciding_call(loop, LLVMGetOperand(branch, 0), 0)
-                            : NULL;
-    if (call && read_method(context, loop, call, &method, &enumerator->object)) {
+    LLVMValueRef call = deciding_call(LLVMGetBasicBlockTerminator(block));
+    if (call && defined_in_loop(loop, call) &&
+        read_method(context, loop, call, &method, &enumerator->object)) {
       LIST_PUSH(context->arena, enumerator->methods, method);
       break;
     }
@@ -127,7 +131,7 @@ static void search_variable(Search *search, LLVMValueRef variable) {
     add_candidate(search, search->function, variable);
     return;
   }
-  for (int64_t start = 0; start + method->slot + word <= MIN(size, MAX_TABLE_BYTES);
+  for (int64_t start = 0; method->slot <= MIN(size, MAX_TABLE_BYTES) - word - start;
        start += word) {
     if (LoopxReadConstantPointer(context->layout, table, start + method->slot) !=
             search->function ||
@@ -138,7 +142,7 @@ static void search_variable(Search *search, LLVMValueRef variable) {
         LLVMConstInBoundsGEP2(LLVMInt8TypeInContext(context->llvm), variable, &offset, 1);
     if (method->kind == CALLEE_IN_OBJECT)
       add_candidate(search, search->function, address);
-    else if (LLVMIsGlobalConstant(variable) && LoopxHasFinalInitializer(variable))
+    else if (SAFE(LLVMIsGlobalConstant(variable)) && SAFE(LoopxHasFinalInitializer(variable)))
       add_candidate(search, address, address);
   }
 }
@@ -170,7 +174,7 @@ static Search find_candidates(Context *context, const Method *method, unsigned m
   Search search = {.context = context, .method = method};
   for (LLVMValueRef function = LLVMGetFirstFunction(context->module); function;
        function = LLVMGetNextFunction(function)) {
-    if (LLVMGlobalGetValueType(function) != LLVMGetCalledFunctionType(method->call) ||
+    if (UNSAFE(LLVMGlobalGetValueType(function) != LLVMGetCalledFunctionType(method->call)) ||
         LLVMGetFunctionCallConv(function) != LLVMGetInstructionCallConv(method->call) ||
         function == LoopxGetFunctionValue(context->original) || LLVMIsDeclaration(function) ||
         method->slot < 0)
@@ -180,8 +184,9 @@ static Search find_candidates(Context *context, const Method *method, unsigned m
     search_users(&search, function, 0);
     if (search.found.count > before &&
         (LLVMCountBasicBlocks(function) > max_size || function_size(function) > max_size ||
-         has_attribute(function, "noinline") || !LoopxCanInline(context->function, function) ||
-         !LoopxIsInlineViable(function)))
+         has_attribute(function, "noinline") ||
+         UNSAFE(!LoopxCanInline(context->function, function)) ||
+         UNSAFE(!LoopxIsInlineViable(function))))
       search.found.count = before;
   }
   return search;

@@ -37,6 +37,9 @@ typedef struct {
 
 typedef LIST(Implementation) ImplementationList;
 
+/* The indirect call whose result the terminator branches on, or null. */
+LLVMValueRef deciding_call(LLVMValueRef terminator);
+
 bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator);
 
 /* Candidates only: each is tested for at run time. In the module's order. */

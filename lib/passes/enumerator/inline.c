@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
   unsigned header; /* A watch. */
   LIST(Site) sites;
+  LIST(unsigned) loads; /* Watches on those of the keys and their objects. */
+  bool keys_stay;
 } Version;
 
 static LLVMValueRef build_field(Context *context, LLVMValueRef base, int64_t offset,
@@ -44,8 +46,8 @@ static void test_for(Context *context, const Enumerator *enumerator,
     LLVMValueRef matches = LLVMBuildICmp(context->builder, LLVMIntEQ, build_key(context, &method),
                                          implementation->keys[method_index], "");
     LLVMBasicBlockRef next = new_block(context, "matches");
-    LLVMBuildCondBr(context->builder, LLVMBuildFreeze(context->builder, matches, ""), next,
-                    otherwise);
+    PRECAUTION(matches = LLVMBuildFreeze(context->builder, matches, ""));
+    LLVMBuildCondBr(context->builder, matches, next, otherwise);
     build_at_end(context, next);
   }
 }
@@ -73,14 +75,21 @@ static bool is_undisturbed(Context *context, LoopxLoopRef loop, ValueList writer
     if (!LLVMIsALoadInst(value))
       return false;
     FOR_EACH (writer, writers)
-      if (may_overwrite(context, writer, value))
+      if (UNSAFE(may_overwrite(context, writer, value)))
         return false;
   }
   return true;
 }
 
 /* By induction: while the keys are as the guard found them, the indirect calls do not run. */
-static bool keys_stay(Context *context, LoopxLoopRef loop, const Version *version) {
+static bool keys_stay(Context *context, const Version *version) {
+  LoopxLoopRef loop = loop_of(context, version);
+  if (!loop)
+    return false;
+  /* A load that has gone may have given way to what the loop itself stores. */
+  FOR_EACH (load, version->loads)
+    if (UNSAFE(!LoopxGetWatchedValue(context->function, load)))
+      return false;
   ValueList writers = {0}, instructions = loop_instructions(context, loop);
   FOR_EACH (instruction, instructions) {
     bool is_spare = false;
@@ -97,17 +106,16 @@ static bool keys_stay(Context *context, LoopxLoopRef loop, const Version *versio
   return true;
 }
 
-static void settle(Context *context, const Version *version) {
-  LoopxLoopRef loop = loop_of(context, version);
-  if (!loop || !keys_stay(context, loop, version))
-    return;
+static void drop_tests(Context *context, const Version *version) {
   FOR_EACH (site, version->sites) {
     LLVMValueRef test = LoopxGetWatchedValue(context->function, site.test);
     if (test)
       fold_branch(context, LLVMGetUser(LLVMGetFirstUse(test)), 0);
   }
-  refresh_function(context, NULL);
-  loop = loop_of(context, version);
+}
+
+static void settle(Context *context, const Version *version) {
+  LoopxLoopRef loop = loop_of(context, version);
   if (loop && LoopxIsLoopSimplified(loop)) {
     Invariants invariants = find_invariants(context, loop, false);
     hoist_invariants(context, loop, &invariants);
@@ -118,6 +126,10 @@ static void settle(Context *context, const Version *version) {
     peel_flags(context, loop);
     refresh_function(context, NULL);
   }
+}
+
+static unsigned watch_copy(Context *context, LoopxValueMapRef map, LLVMValueRef original) {
+  return LoopxWatchValue(context->function, LoopxGetMappedValue(map, original));
 }
 
 void emit_implementations(Context *context, LoopxLoopRef loop, const Enumerator *enumerator,
@@ -134,21 +146,33 @@ void emit_implementations(Context *context, LoopxLoopRef loop, const Enumerator 
   enter_fallback(&guard);
   FOR_EACH (implementation, implementations) {
     LoopxValueMapRef map = maps.items[implementation_index];
-    Version version = {
-        LoopxWatchValue(context->function,
-                        LoopxGetMappedValue(map, LLVMBasicBlockAsValue(guard.blocks.items[0]))),
-        {0}};
-    FOR_EACH (method, enumerator->methods)
-      if (implementation.functions[method_index])
-        LIST_PUSH(context->arena, version.sites,
-                  inline_method(context, LoopxGetMappedValue(map, method.call),
-                                LoopxGetMappedValue(map, method.key),
-                                implementation.keys[method_index],
-                                implementation.functions[method_index]));
+    Version version = {.header =
+                           watch_copy(context, map, LLVMBasicBlockAsValue(guard.blocks.items[0]))};
+    FOR_EACH (method, enumerator->methods) {
+      if (!implementation.functions[method_index])
+        continue;
+      if (method.holder)
+        LIST_PUSH(context->arena, version.loads, watch_copy(context, map, method.key));
+      if (method.object_load)
+        LIST_PUSH(context->arena, version.loads, watch_copy(context, map, method.object_load));
+      LIST_PUSH(context->arena, version.sites,
+                inline_method(context, LoopxGetMappedValue(map, method.call),
+                              LoopxGetMappedValue(map, method.key),
+                              implementation.keys[method_index],
+                              implementation.functions[method_index]));
+    }
     LIST_PUSH(context->arena, versions, version);
     LoopxDisposeValueMap(map);
   }
   refresh_function(context, "sroa<preserve-cfg>");
+  /* All are judged first, since settling one simplifies the tests of the others too. */
   FOR_EACH (version, versions)
-    settle(context, &version);
+    versions.items[version_index].keys_stay = keys_stay(context, &version);
+  FOR_EACH (version, versions)
+    if (version.keys_stay)
+      drop_tests(context, &version);
+  refresh_function(context, NULL);
+  FOR_EACH (version, versions)
+    if (version.keys_stay)
+      settle(context, &version);
 }
