@@ -9,15 +9,17 @@ static void make_divisor_safe(Context *context, LLVMValueRef division) {
   LLVMBuilderRef builder = context->builder;
   LLVMTypeRef type = LLVMTypeOf(division);
   build_before(context, division);
-  LLVMValueRef dividend = LLVMBuildFreeze(builder, LLVMGetOperand(division, 0), "");
-  LLVMValueRef divisor = LLVMBuildFreeze(builder, LLVMGetOperand(division, 1), "");
+  LLVMValueRef dividend = LLVMGetOperand(division, 0), divisor = LLVMGetOperand(division, 1);
+  PRECAUTION(dividend = LLVMBuildFreeze(builder, dividend, ""));
+  PRECAUTION(divisor = LLVMBuildFreeze(builder, divisor, ""));
   LLVMValueRef traps = LLVMBuildIsNull(builder, divisor, "");
   if (opcode_of(division) == LLVMSDiv || opcode_of(division) == LLVMSRem) {
     LLVMValueRef least =
         LLVMBuildShl(builder, constant_of(type, 1), constant_of(type, integer_bits(type) - 1), "");
     LLVMValueRef is_least = LLVMBuildICmp(builder, LLVMIntEQ, dividend, least, "");
     LLVMValueRef negates = LLVMBuildICmp(builder, LLVMIntEQ, divisor, constant_of(type, -1), "");
-    traps = LLVMBuildOr(builder, traps, LLVMBuildAnd(builder, is_least, negates, ""), "");
+    PRECAUTION(traps =
+                   LLVMBuildOr(builder, traps, LLVMBuildAnd(builder, is_least, negates, ""), ""));
   }
   LLVMSetOperand(division, 0, dividend);
   LLVMSetOperand(division, 1, LLVMBuildSelect(builder, traps, constant_of(type, 1), divisor, ""));
@@ -35,20 +37,20 @@ void drop_declared_scopes(Context *context, ValueList instructions) {
   FOR_EACH (instruction, instructions)
     declares |= is_intrinsic(instruction, "llvm.experimental.noalias.scope.decl");
   for (unsigned i = 0; declares && i < instructions.count; i++)
-    drop_scopes(context, instructions.items[i]);
+    PRECAUTION(drop_scopes(context, instructions.items[i]));
 }
 
 void hoist_invariants(Context *context, LoopxLoopRef loop, const Invariants *invariants) {
   LLVMValueRef entry = loop_entry(loop);
   FOR_EACH (instruction, invariants->instructions) {
     LoopxMoveBefore(instruction, entry);
-    drop_scopes(context, instruction);
+    PRECAUTION(drop_scopes(context, instruction));
     if (!map_get(&invariants->is_speculated, instruction))
       continue;
-    LoopxDropUndefinedBehaviourAnnotations(instruction);
+    PRECAUTION(LoopxDropUndefinedBehaviourAnnotations(instruction));
     if (is_integer_division(instruction) &&
         !LoopxIsSafeToSpeculate(context->function, instruction, NULL))
-      make_divisor_safe(context, instruction);
+      PRECAUTION(make_divisor_safe(context, instruction));
   }
 }
 
@@ -67,11 +69,11 @@ static LLVMValueRef build_keeps_length(Context *context, const Memo *memo, LLVMV
   LLVMValueRef reach =
       LLVMBuildAdd(builder, bytes, constant_of(type, memo->character + size - 1), "");
   LLVMValueRef misses = LLVMBuildICmp(builder, LLVMIntUGE, last, reach, "");
-  if (integer_bits(access_type(store)) != 8 * memo->character ||
-      LLVMGetAlignment(store) < memo->character)
+  if (UNSAFE(integer_bits(access_type(store)) != 8 * memo->character) ||
+      UNSAFE(LLVMGetAlignment(store) < memo->character))
     return misses;
-  LLVMValueRef is_letter =
-      LLVMBuildFreeze(builder, LLVMBuildIsNotNull(builder, LLVMGetOperand(store, 0), ""), "");
+  LLVMValueRef is_letter = LLVMBuildIsNotNull(builder, LLVMGetOperand(store, 0), "");
+  PRECAUTION(is_letter = LLVMBuildFreeze(builder, is_letter, ""));
   LLVMValueRef is_inside = LLVMBuildICmp(builder, LLVMIntULT, offset, bytes, "");
   return LLVMBuildOr(builder, misses, LLVMBuildAnd(builder, is_letter, is_inside, ""), "");
 }

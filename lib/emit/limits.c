@@ -2,7 +2,6 @@
 
 #include "analysis/invariant.h"
 #include "emit/build.h"
-#include "emit/hoist.h"
 #include "loopx/glue/edit.h"
 
 static LLVMValueRef build_again(Outset *outset, LLVMValueRef instruction) {
@@ -19,11 +18,10 @@ static LLVMValueRef build_again(Outset *outset, LLVMValueRef instruction) {
   for (int i = 0; i < LLVMGetNumOperands(copy); i++)
     LLVMSetOperand(copy, i, build_start(outset, LLVMGetOperand(instruction, i)));
   LLVMInsertIntoBuilder(context->builder, copy);
-  LoopxDropPoisonFlags(copy);
-  LoopxDropUndefinedBehaviourAnnotations(copy);
-  drop_scopes(context, copy);
+  PRECAUTION(LoopxDropPoisonFlags(copy));
+  PRECAUTION(LoopxDropUndefinedBehaviourAnnotations(copy)); /* Alias scopes go with them. */
   if (is_intrinsic(copy, "llvm.abs"))
-    LLVMSetOperand(copy, 1, LLVMConstNull(LLVMInt1TypeInContext(context->llvm)));
+    PRECAUTION(LLVMSetOperand(copy, 1, LLVMConstNull(LLVMInt1TypeInContext(context->llvm))));
   return copy;
 }
 
@@ -60,7 +58,7 @@ LLVMValueRef build_linear(Outset *outset, LLVMValueRef value, LLVMValueRef trip)
   if (!is_pointer(value))
     return LLVMBuildAdd(builder, start, distance, "");
   LLVMValueRef address = build_offset(context, start, distance);
-  if (form->accessed && LLVMIsAGetElementPtrInst(address))
+  if (SAFE(form->accessed) && LLVMIsAGetElementPtrInst(address))
     LLVMSetIsInBounds(address, true);
   return address;
 }
@@ -101,19 +99,20 @@ static Race overlap_race(Outset *outset, const Limit *limit) {
                                 : LLVMStoreSizeOfType(context->layout, access_type(limit->right))) -
                 1);
   if (character)
-    last = LLVMBuildAdd(context->builder,
-                        LLVMBuildMul(context->builder, build_start(outset, limit->right),
-                                     constant_of(type, character), ""),
-                        last, "");
+    PRECAUTION(last = LLVMBuildAdd(context->builder,
+                                   LLVMBuildMul(context->builder, build_start(outset, limit->right),
+                                                constant_of(type, character), ""),
+                                   last, ""));
   LLVMValueRef end = LLVMBuildAdd(context->builder, load, last, "");
   LLVMValueRef least = LLVMBuildAdd(context->builder, last, constant_of(type, stored), "");
   return (Race){LLVMIntUGE, LLVMBuildSub(context->builder, end, store, ""), least,
                 -step_of(outset, access_pointer(limit->left))};
 }
 
-/* Later divisions use the frozen value, so the test holds for them. */
+/* Later uses see the frozen value, so what is tested of it holds for them. */
 static LLVMValueRef freeze_start(Outset *outset, LLVMValueRef value) {
-  LLVMValueRef frozen = LLVMBuildFreeze(outset->context->builder, build_start(outset, value), "");
+  LLVMValueRef frozen = build_start(outset, value);
+  PRECAUTION(frozen = LLVMBuildFreeze(outset->context->builder, frozen, ""));
   map_put(outset->context->arena, &outset->starts, value, frozen);
   return frozen;
 }
@@ -186,7 +185,7 @@ static LLVMValueRef build_room(Context *context, const Race *race) {
 static bool stays_non_null(const Outset *outset, const Limit *limit) {
   const Form *pointer = form_in(outset->stretch, limit->left);
   return limit->predicate == LLVMIntNE && LLVMIsAConstantPointerNull(limit->right) &&
-         pointer->step > 0 && pointer->step <= pointer->accessed;
+         pointer->step > 0 && SAFE(pointer->step <= pointer->accessed);
 }
 
 /* A condition is poison only where the loop's own is, and there any outcome will do. */
@@ -194,24 +193,28 @@ LLVMValueRef build_last_trip(Outset *outset, LLVMBasicBlockRef miss, LLVMBasicBl
   Context *context = outset->context;
   LLVMBuilderRef builder = context->builder;
   LLVMValueRef last = NULL;
+  /* Such a phi may have no value in the first trip, yet its start stands for it in all. */
+  FOR_EACH (limit, outset->stretch->limits)
+    if (limit.kind == LIMIT_FOLLOWS)
+      freeze_start(outset, limit.left);
   FOR_EACH (limit, outset->stretch->limits) {
     Race race = race_of(outset, &limit);
     LLVMValueRef holds = LLVMBuildICmp(builder, race.predicate, race.left, race.right, "");
     LLVMValueRef room =
         race.step && !(last && stays_non_null(outset, &limit)) ? build_room(context, &race) : NULL;
     bool is_lasting = limit.kind == LIMIT_DIVISOR || limit.kind == LIMIT_MASK;
-    if (!is_lasting && map_get(outset->in_tail, limit.at)) {
+    if (SAFE(!is_lasting) && SAFE(map_get(outset->in_tail, limit.at))) {
       room = room ? LLVMBuildAdd(builder, room, constant_i64(context, 1), "")
                   : constant_i64(context, -1);
       room = LLVMBuildSelect(builder, holds, room, constant_i64(context, 0), "");
     } else {
       LLVMBasicBlockRef next = new_block(context, "holds");
-      LLVMBuildCondBr(builder, LLVMBuildFreeze(builder, holds, ""), next,
-                      is_lasting ? never : miss);
+      PRECAUTION(holds = LLVMBuildFreeze(builder, holds, ""));
+      LLVMBuildCondBr(builder, holds, next, is_lasting ? never : miss);
       build_at_end(context, next);
     }
     if (room) {
-      room = LLVMBuildFreeze(builder, room, "");
+      PRECAUTION(room = LLVMBuildFreeze(builder, room, ""));
       last = last ? build_binary_intrinsic(context, "llvm.umin", last, room) : room;
     }
   }

@@ -52,5 +52,5 @@ static void recompute_for(Context *context, LLVMValueRef user) {
 void recompute_global_addresses(Context *context, BlockList blocks) {
   FOR_EACH (block, blocks)
     FOR_EACH_INSTRUCTION (instruction, block)
-      recompute_for(context, instruction);
+      PRECAUTION(recompute_for(context, instruction));
 }

@@ -2,6 +2,7 @@
 
 #include "emit/body.h"
 #include "emit/build.h"
+#include "emit/hoist.h"
 #include "emit/length.h"
 #include "emit/limits.h"
 #include "emit/tally.h"
@@ -22,7 +23,7 @@ typedef struct {
      A stretch ends by jumping there, so it includes the trip that wraps or is the last. */
   LLVMBasicBlockRef cut, tail;
   Map in_tail;        /* Instructions and blocks. */
-  bool leaves_at_cut; /* A stretch may take that exit itself, and then needs its true values. */
+  bool leaves_at_cut; /* A stretch may take that exit itself, so needs its true test and values. */
   ValueList tail_phis;
 
   ValueList state;
@@ -39,13 +40,13 @@ static unsigned loop_kind(Context *context) {
 
 /* Whether every stretch knows the value ahead, or has no use for it. */
 static bool is_foreseen(Emitter *emitter, LLVMValueRef instruction) {
-  if (LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction))
+  if (UNSAFE(LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
     return false;
   FOR_EACH (stretch, emitter->plan->found.stretches) {
     const Form *form = form_in(stretch, instruction);
-    if (form ? form->kind != FORM_LINEAR
+    if (form ? UNSAFE(form->kind != FORM_LINEAR)
              : !LLVMIsAPHINode(instruction) &&
-                   !LoopxIsSafeToSpeculate(emitter->context->function, instruction, NULL))
+                   UNSAFE(!LoopxIsSafeToSpeculate(emitter->context->function, instruction, NULL)))
       return false;
   }
   return true;
@@ -56,7 +57,7 @@ static LLVMBasicBlockRef find_cut(Emitter *emitter, const Stretch *stretch) {
   LLVMBasicBlockRef cut = emitter->body.latch;
   for (unsigned i = stretch->path.count; i-- > 0;) {
     LLVMBasicBlockRef block = stretch->path.items[i];
-    if (!map_get(&stretch->successors, block))
+    if (UNSAFE(!map_get(&stretch->successors, block)))
       break;
     if (LoopxGetLoopFor(emitter->context->function, block) == emitter->loop &&
         LoopxBlockDominates(emitter->context->function, block, emitter->body.latch))
@@ -80,7 +81,8 @@ static bool belongs_in_tail(Emitter *emitter, LLVMValueRef instruction) {
     return false;
   for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (emitter->leaves_at_cut && !map_get(&emitter->is_inside, user))
+    if (emitter->leaves_at_cut &&
+        (UNSAFE(!map_get(&emitter->is_inside, user)) || UNSAFE(LLVMIsATerminatorInst(user))))
       return false;
     for (int i = 0; i < LLVMGetNumOperands(user); i++)
       if (LLVMGetOperand(user, i) == instruction && !is_used_in_tail(emitter, user, i))
@@ -157,6 +159,11 @@ static void make_tail(Emitter *emitter) {
   FOR_EACH (instruction, head)
     if (!map_get(&emitter->in_tail, instruction))
       lead_into_tail(emitter, instruction);
+  /* After a stretch the tail runs without the head that declares its scopes. */
+  FOR_EACH (block, body->blocks)
+    if (block != emitter->cut && map_get(&emitter->in_tail, block))
+      FOR_EACH_INSTRUCTION (instruction, block)
+        PRECAUTION(drop_scopes(context, instruction));
 }
 
 /* What a copy of the trip computes in place of the instruction, or null. */
@@ -404,7 +411,7 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
   if (is_long)
     leave_unless(&emitter, is_long, state);
   if (plan->found.stretches.items[0]->follows_a_trip)
-    copy_trip(&emitter.body, &state, NULL);
+    PRECAUTION(copy_trip(&emitter.body, &state, NULL));
   LIST_PUSH(context->arena, state, constant_i64(context, first_score));
   Repeat again = begin_repeat(context, &state);
   emitter.score = state.items[--state.count];

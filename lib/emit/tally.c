@@ -7,7 +7,7 @@ static LLVMValueRef with_alignment(const OpenTally *open, LLVMValueRef access) {
   unsigned alignment = UINT32_MAX;
   FOR_EACH (model, open->tally->accesses)
     alignment = MIN(alignment, LLVMGetAlignment(model));
-  LLVMSetAlignment(access, alignment);
+  PRECAUTION(LLVMSetAlignment(access, alignment));
   return access;
 }
 
@@ -32,7 +32,7 @@ void redirect_access(Context *context, const OpenTally *open, LLVMValueRef acces
   LLVMSetOperand(access, is_store, open->variable);
   LLVMSetAlignment(access, LLVMABIAlignmentOfType(context->layout, access_type(access)));
   if (open->tally->kind == TALLY_OF_CHANGES)
-    LoopxDropPoisonFlags(is_store ? LLVMGetOperand(access, 0) : access);
+    PRECAUTION(LoopxDropPoisonFlags(is_store ? LLVMGetOperand(access, 0) : access));
 }
 
 void close_tally(Context *context, const OpenTally *open) {
@@ -46,9 +46,9 @@ void close_tally(Context *context, const OpenTally *open) {
       LLVMIntTypeInContext(context->llvm, LLVMSizeOfTypeInBits(context->layout, LLVMTypeOf(value)));
   LLVMValueRef now = LLVMBuildBitCast(builder, value, bits, ""),
                before = LLVMBuildBitCast(builder, open->initial, bits, "");
-  Branch changed = begin_if(
-      context, LLVMBuildFreeze(builder, LLVMBuildICmp(builder, LLVMIntNE, now, before, ""), ""),
-      ODDS_UNKNOWN);
+  LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntNE, now, before, "");
+  PRECAUTION(differs = LLVMBuildFreeze(builder, differs, ""));
+  Branch changed = begin_if(context, differs, ODDS_UNKNOWN);
   if (open->tally->kind == TALLY_OF_CHANGES)
     value = LLVMBuildBinOp(builder, open->tally->opcode, build_content(context, open), value, "");
   with_alignment(open, LLVMBuildStore(builder, value, open->address));

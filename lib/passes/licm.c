@@ -22,13 +22,14 @@ typedef LIST(Memo) MemoList;
 static bool find_memo(Context *context, const Invariants *invariants, LLVMValueRef call,
                       Memo *memo) {
   *memo = (Memo){.call = call, .character = measured_character(context, call)};
-  if (!memo->character && (context->weigh_cost || LoopxMayWriteMemory(call) || intrinsic_of(call) ||
-                           LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind))
+  if (!memo->character &&
+      (context->weigh_cost || UNSAFE(LoopxMayWriteMemory(call)) || intrinsic_of(call) ||
+       LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind))
     return false;
   FOR_EACH (writer, invariants->writers) {
-    if (writer == call || !LoopxMayReadMemory(call) || !may_disturb(context, writer, call))
+    if (writer == call || !LoopxMayReadMemory(call) || SAFE(!may_disturb(context, writer, call)))
       continue;
-    if (!memo->character || !is_plain_access(writer) ||
+    if (UNSAFE(!memo->character) || !is_plain_access(writer) ||
         LLVMGetTypeKind(access_type(writer)) == LLVMScalableVectorTypeKind)
       return false;
     LIST_PUSH(context->arena, memo->stores, writer);

@@ -28,7 +28,7 @@ static bool match(Context *context, LoopxLoopRef loop, Rotation *rotation) {
   FOR_EACH (block, rotation->head.blocks) {
     if (LoopxBlockDominates(context->function, rotation->test.stay, block))
       continue;
-    if (LoopxGetLoopFor(context->function, block) != loop)
+    if (UNSAFE(LoopxGetLoopFor(context->function, block) != loop))
       return decline(context, loop, REASON_UNSUPPORTED, NULL, "a loop comes before its test");
     LIST_PUSH(context->arena, blocks, block);
     map_put(context->arena, &rotation->in_head, block, block);
@@ -36,8 +36,7 @@ static bool match(Context *context, LoopxLoopRef loop, Rotation *rotation) {
       rotation->size += !is_annotation(instruction);
   }
   rotation->head.blocks = blocks;
-  return LoopxGetPredecessors(rotation->test.stay, NULL) == 1 ||
-         decline(context, loop, REASON_UNSUPPORTED, NULL, "its control flow is irregular");
+  return true;
 }
 
 /* The operand in the first trip, or null. */
@@ -57,9 +56,9 @@ static bool first_trip_is_certain(Context *context, LoopxLoopRef loop, const Exi
   LoopxScevRef b = first_value(context, loop, LLVMGetOperand(test->condition, 1));
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(test->condition);
   return a && b &&
-         LoopxIsKnownPredicate(context->function,
-                               test->stays_if ? predicate : inverse_predicate(predicate), a, b,
-                               loop);
+         SAFE(LoopxIsKnownPredicate(context->function,
+                                    test->stays_if ? predicate : inverse_predicate(predicate), a, b,
+                                    loop));
 }
 
 /* A phi uses a value at the end of the block that it comes from. */

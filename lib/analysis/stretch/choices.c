@@ -13,7 +13,7 @@ static bool is_equality(LLVMIntPredicate predicate) {
 bool can_foresee(const Form *left, const Form *right, LLVMIntPredicate predicate) {
   return left->kind == FORM_LINEAR && right->kind == FORM_LINEAR &&
          (left->of_state || right->of_state) && !(left->constant && right->constant) &&
-         (is_equality(predicate) || !left->step || !right->step);
+         (is_equality(predicate) || SAFE(!left->step || !right->step));
 }
 
 bool is_exit_test(Walk *walk, LLVMValueRef condition, bool *stays_if) {

@@ -16,6 +16,8 @@ Form *new_form(Walk *walk, FormKind kind) {
 
 bool is_uniform(const Form *form) { return form->kind == FORM_LINEAR && form->step == 0; }
 
+bool is_huge_step(int64_t step) { return step / (INT64_C(1) << MAX_STEP_BITS); }
+
 void add_limit(Walk *walk, Limit limit) {
   LIST_PUSH(walk->context->arena, walk->stretch->limits, limit);
 }
@@ -68,15 +70,15 @@ static Form *general_form(Walk *walk, LLVMValueRef instruction) {
   bool all_constant = count <= MAX_OPERANDS;
   for (unsigned i = 0; i < count; i++) {
     const Form *operand = operand_form(walk, instruction, i);
-    FormKind kind = operand->step ? FORM_OPAQUE : operand->kind;
+    FormKind kind = UNSAFE(operand->step) ? FORM_OPAQUE : operand->kind;
     form->kind = MAX(form->kind, kind);
     form->of_state |= operand->of_state;
     form->straightened |= operand->straightened;
     all_constant = all_constant && (constants[i] = operand->constant);
   }
-  if (LoopxMayReadMemory(instruction) ||
+  if (UNSAFE(LoopxMayReadMemory(instruction)) ||
       LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind ||
-      !LoopxIsSafeToSpeculate(walk->context->function, instruction, NULL))
+      UNSAFE(!LoopxIsSafeToSpeculate(walk->context->function, instruction, NULL)))
     form->kind = FORM_OPAQUE;
   else if (all_constant)
     form->constant = LLVMIsAConstantInt(LoopxFoldInstruction(instruction, constants));
@@ -100,17 +102,17 @@ static Form *sum_form(Walk *walk, LLVMValueRef instruction, const Factors factor
     step += (uint64_t)operand->step * factors[i];
     if (known_number(operand, &number))
       offset += (uint64_t)number * factors[i];
-    else if (!base && factors[i] == 1)
+    else if (!base && SAFE(factors[i] == 1))
       base = operand;
     else
       has_origin = false;
   }
   int64_t wrapped = wrapped_to(walk, instruction, step);
-  if (wrapped / (INT64_C(1) << MAX_STEP_BITS))
+  if (is_huge_step(wrapped))
     return new_form(walk, FORM_OPAQUE);
   form->kind = kind;
   form->step = kind == FORM_LINEAR ? wrapped : 0;
-  if (kind == FORM_LINEAR && has_origin && base) {
+  if (kind == FORM_LINEAR && SAFE(has_origin) && base) {
     form->origin = base->origin;
     form->narrowed = base->narrowed;
     form->offset = wrapped_to(walk, instruction, (uint64_t)base->offset + offset);
@@ -130,7 +132,7 @@ static Form *address_form(Walk *walk, LLVMValueRef address) {
     if (count > MAX_OPERANDS ||
         (i > 1 && !is_field && LLVMGetTypeKind(type) != LLVMArrayTypeKind) ||
         LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind ||
-        (bits_of(walk, index) != bits_of(walk, address) && !LLVMIsAConstantInt(index)))
+        (UNSAFE(bits_of(walk, index) != bits_of(walk, address) && !LLVMIsAConstantInt(index))))
       return general_form(walk, address);
     if (is_field) {
       offset += LLVMOffsetOfElement(layout, type, LLVMConstIntGetZExtValue(index));
@@ -158,10 +160,11 @@ static Form *product_form(Walk *walk, LLVMValueRef product) {
 static bool is_proved_at_least(Walk *walk, LLVMValueRef value, bool is_signed, int64_t least) {
   LoopxFunctionRef function = walk->context->function;
   LoopxScevRef evolution = LoopxGetScev(function, value);
-  return LoopxGetScevLoop(evolution) == walk->loop && LoopxScevHasNoWrap(evolution, is_signed) &&
-         (is_signed ? LoopxIsKnownPredicate(
+  return LoopxGetScevLoop(evolution) == walk->loop &&
+         SAFE(LoopxScevHasNoWrap(evolution, is_signed)) &&
+         (is_signed ? SAFE(LoopxIsKnownPredicate(
                           function, LLVMIntSGE, evolution,
-                          LoopxGetConstantScev(function, LLVMTypeOf(value), least), NULL)
+                          LoopxGetConstantScev(function, LLVMTypeOf(value), least), NULL))
                     : walk_value(walk, value)->step > 0);
 }
 
@@ -191,7 +194,7 @@ static Form *cast_form(Walk *walk, LLVMValueRef cast) {
   if (form->step && to > from && opcode_of(cast) == LLVMPtrToInt)
     return new_form(walk, FORM_OPAQUE);
   if (form->step && to > from) {
-    require_no_wrap(walk, cast, source, opcode_of(cast) == LLVMSExt);
+    PRECAUTION(require_no_wrap(walk, cast, source, opcode_of(cast) == LLVMSExt));
     form->straightened |= from == 8 && LLVMIsATruncInst(source);
   }
   return form;
@@ -227,12 +230,12 @@ static Form *periodic_form(Walk *walk, const Division *division) {
   if (!add_period(walk, length))
     return general_form(walk, division->at);
   if (!division->is_mask || division->is_quotient)
-    require_at_least(walk, division->at, division->dividend, division->is_signed, 0);
-  add_limit(walk, (Limit){.kind = LIMIT_PHASE,
-                          .at = division->at,
-                          .left = division->dividend,
-                          .right = constant_of(type, divisor),
-                          .phase = phase});
+    PRECAUTION(require_at_least(walk, division->at, division->dividend, division->is_signed, 0));
+  PRECAUTION(add_limit(walk, (Limit){.kind = LIMIT_PHASE,
+                                     .at = division->at,
+                                     .left = division->dividend,
+                                     .right = constant_of(type, divisor),
+                                     .phase = phase}));
   Form *form = straightened(new_form(walk, FORM_PERIODIC));
   form->is_quotient = division->is_quotient;
   for (int64_t trip = 0; trip < length; trip++) {
@@ -255,24 +258,24 @@ static Form *row_form(Walk *walk, const Division *division) {
   if (is_short && dividend->step && !wraps_state)
     return periodic_form(walk, division);
   if (!division->constant)
-    add_limit(walk, (Limit){.kind = division->is_mask ? LIMIT_MASK : LIMIT_DIVISOR,
-                            .at = at,
-                            .left = division->width});
+    PRECAUTION(add_limit(walk, (Limit){.kind = division->is_mask ? LIMIT_MASK : LIMIT_DIVISOR,
+                                       .at = at,
+                                       .left = division->width}));
   Form *form;
   if (wraps_state) {
-    add_limit(walk, (Limit){.kind = LIMIT_COMPARE,
-                            .at = at,
-                            .predicate = division->is_mask ? LLVMIntULE : LLVMIntULT,
-                            .left = division->dividend,
-                            .right = division->width});
+    PRECAUTION(add_limit(walk, (Limit){.kind = LIMIT_COMPARE,
+                                       .at = at,
+                                       .predicate = division->is_mask ? LLVMIntULE : LLVMIntULT,
+                                       .left = division->dividend,
+                                       .right = division->width}));
     form = form_like(walk, division->dividend);
   } else {
     if (!division->is_mask)
-      require_at_least(walk, at, division->dividend, division->is_signed, 0);
-    add_limit(walk, (Limit){.kind = division->is_mask ? LIMIT_MASKED_ROW : LIMIT_ROW,
-                            .at = at,
-                            .left = division->dividend,
-                            .right = division->width});
+      PRECAUTION(require_at_least(walk, at, division->dividend, division->is_signed, 0));
+    PRECAUTION(add_limit(walk, (Limit){.kind = division->is_mask ? LIMIT_MASKED_ROW : LIMIT_ROW,
+                                       .at = at,
+                                       .left = division->dividend,
+                                       .right = division->width}));
     form = new_form(walk, FORM_LINEAR);
     form->step = division->is_quotient ? 0 : dividend->step;
     form->of_state = !division->is_quotient;
@@ -287,7 +290,7 @@ static Form *exact_shift_form(Walk *walk, const Division *division) {
   Form *form = new_form(walk, FORM_LINEAR);
   form->step = walk_value(walk, division->dividend)->step / division->constant;
   form->of_state = true;
-  require_no_wrap(walk, division->at, division->dividend, division->is_signed);
+  PRECAUTION(require_no_wrap(walk, division->at, division->dividend, division->is_signed));
   return form;
 }
 
@@ -303,11 +306,12 @@ static Form *division_form(Walk *walk, LLVMValueRef at) {
                        .is_quotient = is_shift || opcode == LLVMSDiv || opcode == LLVMUDiv};
   const Form *width = walk_value(walk, division.width);
   int64_t number;
-  if (walk_value(walk, division.dividend)->kind != FORM_LINEAR || !is_uniform(width))
+  if (walk_value(walk, division.dividend)->kind != FORM_LINEAR || UNSAFE(!is_uniform(width)))
     return general_form(walk, at);
   if (known_number(width, &number)) {
-    if (number <= 0 || number > INT64_MAX / 2 || (is_shift && number + 1 >= bits_of(walk, at)) ||
-        (opcode == LLVMAnd && (number & (number + 1))))
+    if (UNSAFE(number <= 0) || number > INT64_MAX / 2 ||
+        (is_shift && number + 1 >= bits_of(walk, at)) ||
+        (opcode == LLVMAnd && UNSAFE(number & (number + 1))))
       return general_form(walk, at);
     division.constant = is_shift ? INT64_C(1) << number : number + division.is_mask;
     division.width = constant_of(LLVMTypeOf(at), division.constant - division.is_mask);
@@ -315,11 +319,11 @@ static Form *division_form(Walk *walk, LLVMValueRef at) {
     return general_form(walk, at);
   }
   if (is_shift && walk_value(walk, division.dividend)->step &&
-      walk_value(walk, division.dividend)->step % division.constant == 0)
+      SAFE(walk_value(walk, division.dividend)->step % division.constant == 0))
     return exact_shift_form(walk, &division);
   if (!walk->splits && !division.is_mask && !division.constant &&
       !walk_value(walk, division.dividend)->step) {
-    add_limit(walk, (Limit){.kind = LIMIT_DIVISOR, .at = at, .left = division.width});
+    PRECAUTION(add_limit(walk, (Limit){.kind = LIMIT_DIVISOR, .at = at, .left = division.width}));
     return new_form(walk, FORM_LINEAR);
   }
   bool is_extension = opcode == LLVMAnd && division.constant > WIDEST_RING;
@@ -350,8 +354,8 @@ static Form *logic_form(Walk *walk, LLVMValueRef at) {
       !form->constant && bits_of(walk, first)) {
     bool is_set = !choose_outcome(walk, at, 0, LLVMIntEQ, first, constant_of(LLVMTypeOf(first), 0));
     if (is_set)
-      add_limit(walk, (Limit){LIMIT_COMPARE, at, LLVMIntEQ, first,
-                              constant_of(LLVMTypeOf(first), 1), 0, false});
+      PRECAUTION(add_limit(walk, (Limit){LIMIT_COMPARE, at, LLVMIntEQ, first,
+                                         constant_of(LLVMTypeOf(first), 1), 0, false}));
     return truth_form(walk, at, is_set);
   }
   for (unsigned i = 0; i < 2 && (opcode == LLVMAnd || opcode == LLVMOr); i++) {
@@ -422,7 +426,7 @@ static Form *phi_form(Walk *walk, LLVMValueRef phi) {
     is_join |= only && only != value;
     only = value;
   }
-  Form *form = only && !is_join ? form_like(walk, only) : new_form(walk, FORM_OPAQUE);
+  Form *form = only && SAFE(!is_join) ? form_like(walk, only) : new_form(walk, FORM_OPAQUE);
   return is_cut ? straightened(form) : form;
 }
 
@@ -430,7 +434,7 @@ static Form *integer_form(Walk *walk, LLVMValueRef at) {
   int64_t number;
   switch (opcode_of(at)) {
   case LLVMOr:
-    if (!LLVMGetIsDisjoint(at))
+    if (UNSAFE(!LLVMGetIsDisjoint(at)))
       return general_form(walk, at);
     /* fall through */
   case LLVMAdd:

@@ -31,14 +31,19 @@ static bool is_combining(LLVMValueRef instruction) {
 }
 
 /* Whether the value only flows on through operations that may be regrouped. */
-static bool only_accumulates(LoopxLoopRef loop, LLVMValueRef value, unsigned depth) {
+static bool only_accumulates(Context *context, LoopxLoopRef loop, LLVMValueRef value,
+                             unsigned depth, Map *seen) {
+  if (map_get(seen, value))
+    return true;
+  map_put(context->arena, seen, value, value);
   for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
     bool is_tally = LLVMIsAStoreInst(user) && !defined_in_loop(loop, access_pointer(user));
     if (!defined_in_loop(loop, user) || is_tally ||
         (LLVMIsAPHINode(user) && LLVMGetInstructionParent(user) == LoopxGetLoopHeader(loop)))
       continue;
-    if (!is_combining(user) || (depth < MAX_CHAIN && !only_accumulates(loop, user, depth + 1)))
+    if (!is_combining(user) ||
+        (depth < MAX_CHAIN && !only_accumulates(context, loop, user, depth + 1, seen)))
       return false;
   }
   return true;
@@ -52,7 +57,7 @@ static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stre
     bool is_delayed = LLVMIsALoadInst(next) || LLVMIsAPHINode(next);
     if (form->step && !counter_step(context, loop, phi))
       gain->has_iterator = true;
-    if (form->kind == FORM_OPAQUE && !only_accumulates(loop, phi, 0) &&
+    if (form->kind == FORM_OPAQUE && !only_accumulates(context, loop, phi, 0, &(Map){0}) &&
         !(is_delayed &&
           (LLVMIsALoadInst(next) || LLVMGetInstructionParent(next) == LoopxGetLoopHeader(loop))))
       gain->blocker = "each trip needs the result of the one before";
@@ -60,7 +65,7 @@ static void weigh_state(Context *context, LoopxLoopRef loop, const Stretch *stre
   FOR_EACH (tally, stretch->tallies)
     FOR_EACH (access, tally.accesses)
       if (LLVMIsALoadInst(access) && !is_linear_in(stretch, access) &&
-          !only_accumulates(loop, access, 0))
+          !only_accumulates(context, loop, access, 0, &(Map){0}))
         gain->blocker = "each trip needs the result of the one before";
 }
 

@@ -40,7 +40,7 @@ bool is_live_edge(const Stretch *stretch, LLVMBasicBlockRef from, LLVMBasicBlock
 /* A flag of one bit is branched on without a comparison. */
 static LLVMValueRef known_condition(Walk *walk, LLVMValueRef terminator, LLVMValueRef condition) {
   const Form *form = walk_value(walk, condition);
-  if (form->constant || !walk->splits || !is_uniform(form) || !form->of_state ||
+  if (form->constant || !walk->splits || UNSAFE(!is_uniform(form)) || !form->of_state ||
       integer_bits(LLVMTypeOf(condition)) > 64)
     return LLVMIsAConstantInt(form->constant);
   if (LLVMIsABranchInst(terminator))
@@ -68,20 +68,20 @@ static void walk_block(Walk *walk, LLVMBasicBlockRef block) {
     bool writes = !measures && LoopxMayWriteMemory(instruction),
          continues = measures || LoopxAlwaysContinues(instruction);
     if (is_lifetime_marker(instruction))
-      note_writer(walk, instruction);
+      PRECAUTION(note_writer(walk, instruction));
     if (is_annotation(instruction) || LLVMIsABranchInst(instruction) ||
         LLVMIsASwitchInst(instruction))
       continue;
     if (writes || !continues || LoopxMayReadMemory(instruction) ||
         (LLVMIsAPHINode(instruction) && block == walk->blocks.items[0]))
       walk_value(walk, instruction);
-    if (is_plain_access(instruction) && is_scalar(access_type(instruction)) && walk->is_certain &&
-        !walk->stretch->may_leave)
+    if (is_plain_access(instruction) && is_scalar(access_type(instruction)) &&
+        SAFE(walk->is_certain && !walk->stretch->may_leave))
       walk_value(walk, access_pointer(instruction))->accessed =
           (int64_t)LLVMStoreSizeOfType(walk->context->layout, access_type(instruction));
     if (writes)
       note_writer(walk, instruction);
-    walk->stretch->may_leave |= !continues;
+    PRECAUTION(walk->stretch->may_leave |= !continues);
   }
 }
 
@@ -98,7 +98,7 @@ static void follow_edges(Walk *walk, LLVMBasicBlockRef block, BlockList *ahead) 
     if (LoopxLoopContainsBlock(walk->loop, successor))
       LIST_PUSH(walk->context->arena, *ahead, successor);
     else
-      walk->stretch->may_leave = true;
+      PRECAUTION(walk->stretch->may_leave = true);
   }
 }
 
@@ -129,8 +129,8 @@ static bool walk_trip(Walk *walk) {
     walk_block(walk, block);
     follow_edges(walk, block, &ahead);
   }
-  if (!take_block(&ahead, walk->blocks.items[0]) || ahead.count ||
-      LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(walk->loop))))
+  if (!take_block(&ahead, walk->blocks.items[0]) || UNSAFE(ahead.count) ||
+      UNSAFE(LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(walk->loop)))))
     return false;
   check_guesses(walk);
   return true;
@@ -142,7 +142,7 @@ static bool has_extent(const Stretch *stretch) {
   FOR_EACH (limit, stretch->limits) {
     if (limit.kind == LIMIT_COMPARE || limit.kind == LIMIT_EXIT) {
       bool differs = form_in(stretch, limit.left)->step != form_in(stretch, limit.right)->step;
-      if (differs && limit.predicate == LLVMIntEQ)
+      if (differs && UNSAFE(limit.predicate == LLVMIntEQ))
         return false;
       moves |= differs;
     }

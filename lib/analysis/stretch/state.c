@@ -21,14 +21,15 @@ int64_t counter_step(Context *context, LoopxLoopRef loop, LLVMValueRef phi) {
              : 0;
 }
 
-static bool is_made_from(Walk *walk, LLVMValueRef value, LLVMValueRef part, unsigned depth) {
-  if (value == part || depth == MAX_DEPTH || !defined_in_loop(walk->loop, value))
+static bool is_made_from(Walk *walk, LLVMValueRef value, LLVMValueRef part, Map *seen) {
+  if (value == part || map_get(seen, value) || !defined_in_loop(walk->loop, value))
     return value == part;
+  map_put(walk->context->arena, seen, value, value);
   bool is_join =
       LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) != LoopxGetLoopHeader(walk->loop);
   if (is_join || LLVMIsACastInst(value) || LLVMIsASelectInst(value) || opcode_of(value) == LLVMAdd)
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
-      if (is_made_from(walk, LLVMGetOperand(value, i), part, depth + 1))
+      if (is_made_from(walk, LLVMGetOperand(value, i), part, seen))
         return true;
   return false;
 }
@@ -36,13 +37,13 @@ static bool is_made_from(Walk *walk, LLVMValueRef value, LLVMValueRef part, unsi
 /* For a load, a null value asks whether the loop stores there at all. */
 bool updates_state(Walk *walk, LLVMValueRef value, LLVMValueRef state) {
   if (LLVMIsAPHINode(state))
-    return is_made_from(walk, next_of(walk->loop, state), value, 0);
+    return is_made_from(walk, next_of(walk->loop, state), value, &(Map){0});
   if (!LLVMIsALoadInst(state))
     return false;
   FOR_EACH (block, walk->blocks)
     FOR_EACH_INSTRUCTION (store, block)
       if (LLVMIsAStoreInst(store) && relate_places(walk->context, store, state) == PLACES_SAME &&
-          (!value || is_made_from(walk, LLVMGetOperand(store, 0), value, 0)))
+          (!value || is_made_from(walk, LLVMGetOperand(store, 0), value, &(Map){0})))
         return true;
   return false;
 }
@@ -71,7 +72,7 @@ static ValueList find_cycle(Walk *walk, LLVMValueRef phi) {
     LIST_PUSH(walk->context->arena, cycle, value);
     value = fold_with(next_of(walk->loop, phi), phi, value, 0);
   } while (value && value != first && cycle.count < MAX_PERIOD);
-  return value == first && cycle.count > 1 ? cycle : (ValueList){0};
+  return SAFE(value == first) && cycle.count > 1 ? cycle : (ValueList){0};
 }
 
 static Guess *guess_for(Walk *walk, LLVMValueRef state) {
@@ -81,6 +82,8 @@ static Guess *guess_for(Walk *walk, LLVMValueRef state) {
   guess = NEW(walk->context->arena, Guess);
   map_put(walk->context->arena, &walk->guesses, state, guess);
   guess->step = counter_step(walk->context, walk->loop, state);
+  if (is_huge_step(guess->step))
+    guess->kind = GUESS_NOTHING;
   if (!guess->step && walk->splits && LLVMIsAPHINode(state) && integer_bits(LLVMTypeOf(state)))
     guess->cycle = find_cycle(walk, state);
   if (guess->cycle.count)
@@ -106,16 +109,18 @@ Form *state_form(Walk *walk, LLVMValueRef state) {
     form->of_state = LLVMIsAPHINode(state) || updates_state(walk, NULL, state);
   } else {
     form->constant = guess->pinned;
-    add_limit(walk, (Limit){.kind = LIMIT_STATE,
-                            .at = state,
-                            .left = state,
-                            .right = guess->pinned ? guess->pinned : guess->cycle.items[0]});
+    PRECAUTION(
+        add_limit(walk, (Limit){.kind = LIMIT_STATE,
+                                .at = state,
+                                .left = state,
+                                .right = guess->pinned ? guess->pinned : guess->cycle.items[0]}));
   }
   return form;
 }
 
 bool can_be_kept_apart(Walk *walk, LLVMValueRef access) {
-  return is_plain_access(access) && walk_value(walk, access_pointer(access))->kind == FORM_LINEAR &&
+  return is_plain_access(access) &&
+         SAFE(walk_value(walk, access_pointer(access))->kind == FORM_LINEAR) &&
          !LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(access))) &&
          LLVMGetTypeKind(access_type(access)) != LLVMScalableVectorTypeKind;
 }
@@ -127,13 +132,14 @@ static Relation relate_to_cell(Walk *walk, LLVMValueRef access, const Cell *cell
 
 /* Whether the writer leaves the cell alone, given a limit if need be. */
 static bool keep_apart(Walk *walk, Cell *cell, LLVMValueRef writer, bool comes_first) {
-  if (!may_disturb(walk->context, writer, cell->load))
+  if (SAFE(!may_disturb(walk->context, writer, cell->load)))
     return true;
   /* A string that is written both before and after it is measured may be whole only in between. */
   if (relate_to_cell(walk, writer, cell) != PLACES_UNRELATED || !can_be_kept_apart(walk, writer) ||
-      (cell->follows_writer && !comes_first) || walk->overlap_tests++ >= MAX_OVERLAP_TESTS)
+      UNSAFE(cell->follows_writer && !comes_first) || walk->overlap_tests++ >= MAX_OVERLAP_TESTS)
     return false;
-  add_limit(walk, (Limit){.kind = LIMIT_APART, .at = writer, .left = writer, .right = cell->load});
+  PRECAUTION(add_limit(
+      walk, (Limit){.kind = LIMIT_APART, .at = writer, .left = writer, .right = cell->load}));
   cell->follows_writer = comes_first && !LLVMIsALoadInst(cell->load);
   walk->stretch->follows_a_trip |= cell->follows_writer;
   return true;
@@ -144,14 +150,14 @@ bool is_scalar(LLVMTypeRef type) {
 }
 
 static bool can_load_early(Walk *walk, LLVMValueRef load) {
-  if (walk->is_certain && !walk->stretch->may_leave)
+  if (SAFE(walk->is_certain) && SAFE(!walk->stretch->may_leave))
     return true;
   if (!LLVMIsALoadInst(load))
     return false;
   int64_t offset;
   LLVMValueRef base = LoopxStripOffsets(walk->context->layout, access_pointer(load), &offset);
-  return !defined_in_loop(walk->loop, base) &&
-         LoopxIsSafeToSpeculate(walk->context->function, load, loop_entry(walk->loop));
+  return SAFE(!defined_in_loop(walk->loop, base)) &&
+         SAFE(LoopxIsSafeToSpeculate(walk->context->function, load, loop_entry(walk->loop)));
 }
 
 static Form *cell_form(Walk *walk, LLVMValueRef reader) {
@@ -174,7 +180,7 @@ static LLVMValueRef stored_before(Walk *walk, LLVMValueRef load) {
   while (at && relate_places(walk->context, walk->writers.items[at - 1], load) != PLACES_SAME)
     at--;
   LLVMValueRef store = at ? walk->writers.items[at - 1] : NULL;
-  if (!store || !is_certain_in(walk->stretch, store) ||
+  if (!store || UNSAFE(!is_certain_in(walk->stretch, store)) ||
       !is_linear_in(walk->stretch, LLVMGetOperand(store, 0)))
     return NULL;
   for (Cell cell = {.load = load}; at < walk->writers.count; at++)
@@ -183,12 +189,19 @@ static LLVMValueRef stored_before(Walk *walk, LLVMValueRef load) {
   return LLVMGetOperand(store, 0);
 }
 
+/* The writers were told from the cell by its load's type, which says nothing unless that runs. */
+static bool speaks_for(Walk *walk, const Cell *cell, LLVMValueRef load) {
+  unsigned tag = LLVMGetMDKindIDInContext(walk->context->llvm, "tbaa", strlen("tbaa"));
+  return is_certain_in(walk->stretch, cell->load) ||
+         LLVMGetMetadata(cell->load, tag) == LLVMGetMetadata(load, tag);
+}
+
 Form *load_form(Walk *walk, LLVMValueRef load) {
-  if (!is_uniform(walk_value(walk, access_pointer(load))) || !is_plain_access(load) ||
+  if (UNSAFE(!is_uniform(walk_value(walk, access_pointer(load)))) || !is_plain_access(load) ||
       !is_scalar(LLVMTypeOf(load)) || LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(load))))
     return new_form(walk, FORM_OPAQUE);
   FOR_EACH (cell, walk->cells)
-    if (relate_to_cell(walk, load, cell) == PLACES_SAME)
+    if (relate_to_cell(walk, load, cell) == PLACES_SAME && SAFE(speaks_for(walk, cell, load)))
       return form_like(walk, cell->content);
   LLVMValueRef stored = stored_before(walk, load);
   return stored ? form_like(walk, stored) : cell_form(walk, load);
@@ -197,13 +210,13 @@ Form *load_form(Walk *walk, LLVMValueRef load) {
 Form *length_form(Walk *walk, LLVMValueRef call) {
   LLVMValueRef string = LLVMGetOperand(call, 0);
   walk_value(walk, string);
-  return !walk->splits && !defined_in_loop(walk->loop, string) ? cell_form(walk, call)
-                                                               : new_form(walk, FORM_OPAQUE);
+  return !walk->splits && SAFE(!defined_in_loop(walk->loop, string)) ? cell_form(walk, call)
+                                                                     : new_form(walk, FORM_OPAQUE);
 }
 
 void note_writer(Walk *walk, LLVMValueRef writer) {
   FOR_EACH (cell, walk->cells) {
-    if (walk->is_certain && relate_to_cell(walk, writer, cell) == PLACES_SAME)
+    if (SAFE(walk->is_certain) && relate_to_cell(walk, writer, cell) == PLACES_SAME)
       cell->content = LLVMGetOperand(writer, 0);
     else if (!keep_apart(walk, cell, writer, false))
       give_up(walk, cell->load);
@@ -216,7 +229,7 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
   const Form *next = walk_value(walk, next_value);
   if (guess->kind == GUESS_NOTHING || guess->kind == GUESS_CYCLES)
     return;
-  bool steps = next->kind == FORM_LINEAR && next->origin == state && !next->narrowed;
+  bool steps = next->kind == FORM_LINEAR && next->origin == state && SAFE(!next->narrowed);
   /* LLVM carries in a phi what the trip before has loaded or stored. */
   bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) &&
                  is_scalar(LLVMTypeOf(state)) && !is_floating(LLVMTypeOf(state)) &&
@@ -228,9 +241,10 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
       follows && !walk->splits &&
       LLVMIsAConstant(incoming_from(state, LoopxGetLoopPreheader(walk->loop)));
   if (follows)
-    add_limit(walk,
-              (Limit){.kind = LIMIT_FOLLOWS, .at = state, .left = state, .right = next_value});
-  if (guess->kind == GUESS_PINNED ? next->constant == guess->pinned : steps && step == guess->step)
+    PRECAUTION(add_limit(
+        walk, (Limit){.kind = LIMIT_FOLLOWS, .at = state, .left = state, .right = next_value}));
+  if (guess->kind == GUESS_PINNED ? SAFE(next->constant == guess->pinned)
+                                  : steps && SAFE(step == guess->step))
     return;
   walk->revised = true;
   if (guess->revisions++ == MAX_REVISIONS || (!steps && !(next->constant && walk->splits)) ||

@@ -51,6 +51,7 @@ Form *walk_value(Walk *walk, LLVMValueRef value);
 Form *new_form(Walk *walk, FormKind kind);
 Form *form_like(Walk *walk, LLVMValueRef value);
 bool is_uniform(const Form *form);
+bool is_huge_step(int64_t step); /* Too large for our own arithmetic on steps. */
 void add_limit(Walk *walk, Limit limit);
 int64_t wrapped_to(Walk *walk, LLVMValueRef value, uint64_t number);
 

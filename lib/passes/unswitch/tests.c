@@ -58,7 +58,7 @@ static LLVMValueRef invariant_condition(LoopxLoopRef loop, const Invariants *inv
     unsigned bits = integer_bits(LLVMTypeOf(condition));
     if ((opcode == LLVMSwitch ? bits <= 64 && LLVMGetNumSuccessors(site) <= MAX_CASES
                               : bits == 1) &&
-        !LLVMIsAConstant(condition) && is_invariant(invariants, loop, condition))
+        !LLVMIsAConstant(condition) && SAFE(is_invariant(invariants, loop, condition)))
       return condition;
   }
   return NULL;

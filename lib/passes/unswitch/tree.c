@@ -90,8 +90,8 @@ static void emit_node(const Guard *guard, const Node *node, const Known *known) 
     emit_leaf(guard, known);
     return;
   }
-  LLVMValueRef site = test->sites.items[0],
-               condition = LLVMBuildFreeze(context->builder, test->condition, "");
+  LLVMValueRef site = test->sites.items[0], condition = test->condition;
+  PRECAUTION(condition = LLVMBuildFreeze(context->builder, condition, ""));
   LLVMBasicBlockRef *arms = NEW_ARRAY(context->arena, LLVMBasicBlockRef, test->outcomes.count);
   for (unsigned i = 0; i < test->outcomes.count; i++)
     arms[i] = new_block(context, "unswitched");
