@@ -119,10 +119,8 @@ static unsigned transposed_depth(const Tally *tally, const Operation *access, do
   const Profile *profile = tally->profile;
   unsigned depth = transpose_depth(profile->nest, access->expr->type, (unsigned)lanes);
   /* Stores cannot wait to be transposed while the array is being read. */
-  FOR_EACH (other, profile->operations)
-    if (access->stores && !other.stores && other.expr->array == access->expr->array &&
-        !other.chains)
-      return 0;
+  if (access->is_read)
+    return 0;
   for (unsigned i = 0; depth && !access->statement->predicate && i < profile->count; i++)
     if (llabs(access->strides[i]) == access->bytes &&
         (access->around >> i & 1 || (tally->plan->depth && tally->inner >> i & 1)) &&

@@ -4,6 +4,8 @@
 
 #define CALL_CYCLES 24.0
 
+typedef LIST(unsigned) IndexList;
+
 unsigned loop_index(const Profile *profile, const Node *loop) {
   unsigned i = 0;
   while (i < profile->count &&
@@ -78,10 +80,31 @@ bool is_in_register(const Profile *profile, const Operation *operation) {
          is_under(scope_of(operation->statement, operation->expr->array), profile->loop);
 }
 
+static const void *key_of(const Expr *expr) {
+  return expr->array ? (const void *)expr->array : expr;
+}
+
+static IndexList operations_like(const Profile *profile, const Expr *expr) {
+  const IndexList *alike = map_get(&profile->alike, key_of(expr));
+  return alike ? *alike : (IndexList){0};
+}
+
+static void push_operation(Profile *profile, Operation operation) {
+  Arena *arena = profile->nest->arena;
+  IndexList *alike = map_get(&profile->alike, key_of(operation.expr));
+  if (!alike) {
+    alike = NEW(arena, IndexList);
+    map_put(arena, &profile->alike, key_of(operation.expr), alike);
+  }
+  LIST_PUSH(arena, *alike, profile->operations.count);
+  LIST_PUSH(arena, profile->operations, operation);
+}
+
 static Operation *find_operation(const Profile *profile, const Expr *expr, bool stores,
                                  LoopSet around) {
-  for (unsigned i = profile->operations.count; i-- > 0;) {
-    Operation *operation = &profile->operations.items[i];
+  IndexList alike = operations_like(profile, expr);
+  for (unsigned i = alike.count; i-- > 0;) {
+    Operation *operation = &profile->operations.items[alike.items[i]];
     if (operation->stores == stores && (around == ~0U || operation->around == around) &&
         same_access(operation->expr, expr))
       return operation;
@@ -101,10 +124,13 @@ static void describe_access(Profile *profile, Operation *operation) {
   }
   if (is_temporary(access))
     operation->varies |= loops_above(profile, scope_of(operation->statement, access->array), NULL);
-  FOR_EACH (earlier, profile->operations)
-    operation->repeats_array |=
-        earlier.expr->array == access->array && earlier.varies == operation->varies &&
-        earlier.expr->kind == EXPR_ACCESS && !(operation->stores && !earlier.stores);
+  IndexList alike = operations_like(profile, access);
+  FOR_EACH (index, alike) {
+    const Operation *earlier = &profile->operations.items[index];
+    operation->repeats_array |= earlier->varies == operation->varies &&
+                                earlier->expr->kind == EXPR_ACCESS &&
+                                !(operation->stores && !earlier->stores);
+  }
 }
 
 static void add_operation(Profile *profile, const Node *statement, Expr *expr, bool stores,
@@ -122,10 +148,10 @@ static void add_operation(Profile *profile, const Node *statement, Expr *expr, b
         expr->opcode != LLVMTrunc)
       operation.bytes = MAX(operation.bytes, size_of(nest, operand->type));
     /* Arithmetic on what the loop writes is different each time. */
-    FOR_EACH (reference, references)
-      if (reference.writes && expr->kind != EXPR_ACCESS && same_access(reference.access, operand) &&
-          source && !is_in_register(profile, source))
-        operation.varies = ~0U;
+    if (operand->array && expr->kind != EXPR_ACCESS && source && !is_in_register(profile, source))
+      FOR_EACH (reference, references)
+        if (reference.writes && same_access(reference.access, operand))
+          operation.varies = ~0U;
   }
   for (unsigned i = 0; i < profile->count; i++)
     operation.varies |= (LoopSet)poly_uses(expr->poly, profile->loops[i]->iterator) << i;
@@ -135,7 +161,7 @@ static void add_operation(Profile *profile, const Node *statement, Expr *expr, b
                                        : find_operation(profile, expr, true, ~0U);
   if (is_in_register(profile, &operation) && definition && !statement->predicate)
     operation.varies = definition->varies;
-  LIST_PUSH(nest->arena, profile->operations, operation);
+  push_operation(profile, operation);
 }
 
 static bool is_reorderable(const Expr *link) {
@@ -229,6 +255,27 @@ static void add_trail(Profile *profile, const Expr *load, const Expr *store, boo
     LIST_PUSH(profile->nest->arena, profile->trails, trail);
 }
 
+static void relate_to_loads(Profile *profile, unsigned store_index) {
+  const Operation *store = &profile->operations.items[store_index];
+  IndexList alike = operations_like(profile, store->expr);
+  FOR_EACH (index, alike) {
+    const Operation *load = &profile->operations.items[index];
+    if (index >= store_index || load->stores)
+      continue;
+    add_chain(profile, index, store_index);
+    add_trail(profile, load->expr, store->expr,
+              store->statement->predicate || load->statement->predicate);
+  }
+}
+
+static bool is_read_outside_chains(const Profile *profile, const Expr *access) {
+  IndexList alike = operations_like(profile, access);
+  FOR_EACH (index, alike)
+    if (!profile->operations.items[index].stores && !profile->operations.items[index].chains)
+      return true;
+  return false;
+}
+
 static void add_loops_above(Profile *profile, Node *loop) {
   if (!is_loop(loop))
     return;
@@ -260,13 +307,11 @@ Profile *profile_loop(Nest *nest, Node *loop) {
     add_operation(profile, node, node->target, true, references);
   }
   FOR_EACH (store, profile->operations)
-    for (unsigned i = 0; store.stores && !is_in_register(profile, &store) && i < store_index; i++)
-      if (!profile->operations.items[i].stores &&
-          profile->operations.items[i].expr->array == store.expr->array) {
-        add_chain(profile, i, store_index);
-        add_trail(profile, profile->operations.items[i].expr, store.expr,
-                  store.statement->predicate || profile->operations.items[i].statement->predicate);
-      }
+    if (store.stores && !is_in_register(profile, &store))
+      relate_to_loads(profile, store_index);
+  FOR_EACH (store, profile->operations)
+    profile->operations.items[store_index].is_read =
+        store.stores && is_read_outside_chains(profile, store.expr);
   return profile;
 }
 

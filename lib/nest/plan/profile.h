@@ -15,6 +15,7 @@ typedef struct {
   const Node *statement;
   bool stores;
   bool repeats_array; /* An earlier access brings in the same lines. */
+  bool is_read;       /* It stores to an array that is read, other than by a chain. */
   LoopSet around;     /* The unrolled and vector loops that it is in. */
   LoopSet varies;     /* The loops along which its value or address changes. */
   int64_t strides[MAX_LOOPS];
@@ -44,6 +45,7 @@ struct Profile {
   unsigned count, depth;
   double runs;
   LIST(Operation) operations;
+  Map alike; /* The indices of the operations on each array, or else of each expression. */
   LIST(Chain) chains;
   LIST(Trail) trails;
 };

@@ -373,7 +373,7 @@ bool optimize_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) {
   bool is_single = context->weigh_cost && is_innermost(context, loop);
   if (is_single && adjacent == 1 && is_minor(context, loop))
     return decline(context, loop, REASON_NO_MATCH, NULL, "little of its function's time is in it");
-  /* Planning is quadratic in the body, and such loops are unrolled by hand already. */
+  /* Such loops are unrolled by hand already. */
   if (is_single && loop_size(context, loop) > LARGE_BODY &&
       LoopxGetMaxBackedgeCount(context->function, loop) < FEW_TRIPS)
     return decline(context, loop, REASON_NO_GAIN, NULL, "it has a large body and few trips");
