@@ -48,7 +48,7 @@ static bool accumulate(System *system, int64_t *row, Poly poly, int sign, bool i
     if (is_second && term.iterator && !is_shared(system, term.iterator))
       term.iterator |= SECOND;
     unsigned column = find_column(system, term);
-    if (column == MAX_COLUMNS || llabs(term.coefficient) > MAX_ENTRY / 4)
+    if (column == MAX_COLUMNS || UNSAFE(llabs(term.coefficient) > MAX_ENTRY / 4))
       return false;
     system->columns[column] = term;
     system->column_count = MAX(system->column_count, column + 1);
@@ -112,7 +112,7 @@ static bool is_plainly_empty(System *system) {
         row[c] -= scale * source[c];
         largest = MAX(largest, llabs(row[c]));
       }
-      if (largest > MAX_ENTRY)
+      if (UNSAFE(largest > MAX_ENTRY))
         memset(row, 0, sizeof *system->rows);
     }
   }
@@ -176,8 +176,10 @@ static bool is_satisfiable(Nest *nest, System *system) {
   if (is_plainly_empty(system))
     return false;
   unsigned columns[MAX_COLUMNS], width = drop_free_variables(system, columns);
-  if (width == 1 || nest->queries++ >= MAX_QUERIES)
+  if (width == 1)
     return true;
+  if (nest->queries++ >= MAX_QUERIES)
+    return UNSAFE(true);
   if (!nest->isl) {
     nest->isl = isl_ctx_alloc();
     isl_options_set_on_error(nest->isl, ISL_ON_ERROR_CONTINUE);
@@ -191,7 +193,7 @@ static bool is_satisfiable(Nest *nest, System *system) {
                                              isl_dim_cst, isl_dim_set, isl_dim_param, isl_dim_div);
   isl_bool empty = isl_basic_set_is_empty(set);
   isl_basic_set_free(set);
-  return empty != isl_bool_true;
+  return empty == isl_bool_false || UNSAFE(empty == isl_bool_error);
 }
 
 void release_dependences(Nest *nest) {
@@ -228,22 +230,23 @@ Pairs pairs_apart(Nest *nest, const Node *loop, int64_t distance) {
 }
 
 static bool share_subscripts(const Array *a, const Array *b) {
-  return a == b || (a->twin && a->twin == b->twin);
+  return a == b || UNSAFE(a->twin && a->twin == b->twin);
 }
 
 bool may_share_memory(const Nest *nest, const Array *a, const Array *b) {
   if (a->kind == ARRAY_ERRNO && a == b)
-    return nest->errno_order_matters;
+    return UNSAFE(nest->errno_order_matters);
   if (a->kind == ARRAY_TEMPORARY || b->kind == ARRAY_TEMPORARY)
     return a == b;
-  return share_subscripts(a, b) || (a->may_overlap >> b->number & 1);
+  return share_subscripts(a, b) || UNSAFE(a->may_overlap >> b->number & 1);
 }
 
 static void add_same_bytes(Nest *nest, System *system, const Expr *a, const Expr *b) {
   unsigned rank = a->array->rank;
-  for (unsigned i = 0; i + a->array->by_bytes < rank; i++)
+  bool by_bytes = UNSAFE(a->array->by_bytes);
+  for (unsigned i = 0; i + by_bytes < rank; i++)
     add_row(system, a->subscripts[i], b->subscripts[i], 1, 0, true);
-  if (!a->array->by_bytes)
+  if (!by_bytes)
     return;
   Poly first = a->subscripts[rank - 1], second = b->subscripts[rank - 1];
   add_row(system, first, second, 1, size_of(nest, a->type) - 1, false);
@@ -270,7 +273,7 @@ bool references_conflict(Nest *nest, Reference first, Reference second, const Pa
       add_row(&system, iterator, iterator, 1, 0, true);
     }
   }
-  if (share_subscripts(array, second.access->array) && !array->unshaped)
+  if (share_subscripts(array, second.access->array) && SAFE(!array->unshaped))
     add_same_bytes(nest, &system, first.access, second.access);
   for (unsigned i = 0; i < COUNT_OF(pairs->relations); i++)
     add_inequality(&system, pairs->relations[i]);

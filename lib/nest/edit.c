@@ -69,12 +69,12 @@ static void find_order(Nest *nest, Node *loop, uint64_t *after) {
   for (unsigned a = 0; a < count; a++) {
     after[a] |= UINT64_C(1) << a;
     for (unsigned b = a + 1; b < count; b++) {
-      bool tied = must_stay_together(nest, loop, references[a], references[b]) ||
-                  (loop->body.items[b]->resumes &&
-                   loop->body.items[a]->iterator == loop->body.items[b]->iterator);
-      if (tied || any_conflict(nest, references[a], references[b], &same_or_later))
+      bool tied = UNSAFE(must_stay_together(nest, loop, references[a], references[b])) ||
+                  UNSAFE(loop->body.items[b]->resumes &&
+                         loop->body.items[a]->iterator == loop->body.items[b]->iterator);
+      if (tied || UNSAFE(any_conflict(nest, references[a], references[b], &same_or_later)))
         after[a] |= UINT64_C(1) << b;
-      if (tied || any_conflict(nest, references[b], references[a], &later))
+      if (tied || UNSAFE(any_conflict(nest, references[b], references[a], &later)))
         after[b] |= UINT64_C(1) << a;
     }
   }
@@ -86,7 +86,7 @@ static void find_order(Nest *nest, Node *loop, uint64_t *after) {
 
 Partition find_partition(Nest *nest, Node *loop) {
   unsigned count = loop->body.count;
-  if (count < 2 || count > MAX_PARTS || loop->chained)
+  if (count < 2 || count > MAX_PARTS || UNSAFE(loop->chained))
     return (Partition){.count = 1};
   uint64_t after[MAX_PARTS] = {0}, placed = 0;
   find_order(nest, loop, after);
@@ -130,7 +130,7 @@ NodeList distribute(Nest *nest, Node *loop, const Partition *partition) {
     for (unsigned i = 0; i < loop->body.count; i++)
       users |= (uint64_t)uses_array(references[i], local) << partition->part_of[i];
     if (users & (users - 1))
-      expand(nest, loop, local);
+      PRECAUTION(expand(nest, loop, local));
   }
   for (unsigned i = 0; i < partition->count; i++) {
     LIST_PUSH(nest->arena, parts, copy_header(nest, loop));
@@ -150,9 +150,13 @@ PolyList project_out(Nest *nest, PolyList constraints, Iterator iterator) {
       add_constraint(nest, &result, lower);
     FOR_EACH (upper, constraints) {
       int64_t down = -poly_factor(upper, iterator);
-      if (up > 0 && down > 0)
-        add_constraint(nest, &result,
-                       POLY(add_scaled, nest, POLY(scale, nest, lower, down), upper, up));
+      if (up <= 0 || down <= 0)
+        continue;
+      Poly sum = POLY(add_scaled, nest, POLY(scale, nest, lower, down), upper, up);
+      add_constraint(nest, &result, sum);
+      /* The guard has bounded the symbols only as the program scales them. */
+      if (up > 1 || down > 1)
+        PRECAUTION(assume_no_wrap(nest, NULL, POLY(coefficient, nest, sum, 0)));
     }
   }
   return result.constraints;
@@ -162,11 +166,11 @@ PolyList project_out(Nest *nest, PolyList constraints, Iterator iterator) {
 static bool can_swap_bounds(const Node *outer, const Node *inner) {
   FOR_EACH (constraint, inner->constraints) {
     int64_t on_outer = poly_factor(constraint, outer->iterator);
-    if (on_outer && ((inner->step > 1 && poly_factor(constraint, inner->iterator) > 0) ||
-                     (outer->step > 1 && on_outer > 0)))
+    if (on_outer && (UNSAFE(inner->step > 1 && poly_factor(constraint, inner->iterator) > 0) ||
+                     UNSAFE(outer->step > 1 && on_outer > 0)))
       return false;
   }
-  return !outer->chained && !inner->chained && !inner->predicate;
+  return SAFE(!outer->chained && !inner->chained) && SAFE(!inner->predicate);
 }
 
 bool interchange(Nest *nest, Node *outer) {
@@ -178,13 +182,13 @@ bool interchange(Nest *nest, Node *outer) {
   crossing.relations[1] =
       POLY(complement, nest, iterator_gap(nest, inner->iterator, inner->iterator, 0));
   FOR_EACH (local, outer->locals)
-    if (uses_array(references, local) && !can_expand(nest, outer, local))
+    if (uses_array(references, local) && UNSAFE(!can_expand(nest, outer, local)))
       return false;
-  if (any_conflict(nest, references, references, &crossing))
+  if (UNSAFE(any_conflict(nest, references, references, &crossing)))
     return false;
   FOR_EACH (local, outer->locals)
     if (uses_array(references, local))
-      expand(nest, outer, local);
+      PRECAUTION(expand(nest, outer, local));
 
   PolyList all = LIST_COPY(nest->arena, outer->constraints);
   FOR_EACH (constraint, inner->constraints)
@@ -217,6 +221,8 @@ static Node *copy_untracked(Nest *nest, const Node *loop) {
     node->tracked = false;
   return copy;
 }
+
+bool can_split_range(const Node *loop) { return SAFE(loop->step == 1) && SAFE(!loop->chained); }
 
 Node *split_range(Nest *nest, Node *loop, Poly constraint) {
   Node *rest = copy_untracked(nest, loop);
@@ -301,7 +307,7 @@ bool can_repeat(Nest *nest, Node *loop) {
     FOR_EACH (other, references) {
       bool are_twins =
           array != other.access->array && array->twin && array->twin == other.access->array->twin;
-      if (!other.writes && !are_twins && may_share_memory(nest, array, other.access->array))
+      if (!other.writes && !are_twins && UNSAFE(may_share_memory(nest, array, other.access->array)))
         return false;
     }
   }
@@ -311,7 +317,7 @@ bool can_repeat(Nest *nest, Node *loop) {
   Pairs later = pairs_apart(nest, loop, 1);
   bool independent = !any_conflict(nest, references, references, &later);
   loop->constraints = bounds;
-  return independent && !loop->is_uneven && single_bound(nest, loop, GREATEST, &last) &&
+  return SAFE(independent) && SAFE(!loop->is_uneven) && single_bound(nest, loop, GREATEST, &last) &&
          !loop->predicate;
 }
 
@@ -336,16 +342,16 @@ Node *overlap_last_tile(Nest *nest, Node *loop, unsigned size) {
     Poly room = POLY(substitute, nest, constraint, loop->iterator, first);
     if (poly_factor(constraint, loop->iterator) <= 0)
       continue;
-    if (poly_is_constant(room) && poly_factor(room, 0) < 0)
+    if (UNSAFE(poly_is_constant(room) && poly_factor(room, 0) < 0))
       return NULL;
-    if (!poly_is_constant(room) && !is_implied(nest, loop->parent, room)) {
+    if (!poly_is_constant(room) && UNSAFE(!is_implied(nest, loop->parent, room))) {
       add_constraint(nest, loop, room);
       always = false;
     }
   }
   ReferenceList references = references_under(nest, loop);
   FOR_EACH (pair, nest->disjoint)
-    if (pair.a->twin && pair.a->twin == pair.b->twin && uses_array(references, pair.a) &&
+    if (UNSAFE(pair.a->twin && pair.a->twin == pair.b->twin) && uses_array(references, pair.a) &&
         uses_array(references, pair.b))
       loop->predicate = expr_and(nest, loop->predicate,
                                  expr_compare(nest, LLVMIntNE, pair.a->base, pair.b->base));
@@ -368,11 +374,11 @@ void shift_loop(Nest *nest, Node *loop, Poly amount) {
     return;
   substitute_iterator(nest, loop, loop->iterator,
                       POLY(subtract, nest, POLY(iterator, nest, loop->iterator), amount));
-  loop->extent = 0;
+  PRECAUTION(loop->extent = 0);
 }
 
 static bool has_plain_range(Nest *nest, const Node *loop, Poly *low, Poly *high) {
-  return is_loop(loop) && loop->step == 1 && !loop->chained && !loop->predicate &&
+  return is_loop(loop) && can_split_range(loop) && SAFE(!loop->predicate) &&
          loop->constraints.count == 2 && single_bound(nest, loop, LEAST, low) &&
          single_bound(nest, loop, GREATEST, high);
 }
@@ -385,8 +391,8 @@ static bool make_adjacent(Nest *nest, Node *first, Node *second) {
     ReferenceList references = references_under(nest, statement);
     bool free = true;
     for (unsigned j = child_index_of(first); free && j < i; j++)
-      free = !any_conflict(nest, references_under(nest, parent->body.items[j]), references,
-                           &(Pairs){parent, {{0}}});
+      free = SAFE(!any_conflict(nest, references_under(nest, parent->body.items[j]), references,
+                                &(Pairs){parent, {{0}}}));
     if (free) {
       remove_node(statement);
       insert_before(nest, first, statement);
@@ -394,8 +400,8 @@ static bool make_adjacent(Nest *nest, Node *first, Node *second) {
   }
   while (child_index_of(second) > child_index_of(first) + 1) {
     Node *statement = parent->body.items[child_index_of(second) - 1];
-    if (any_conflict(nest, references_under(nest, statement), references_under(nest, second),
-                     &(Pairs){parent, {{0}}}))
+    if (UNSAFE(any_conflict(nest, references_under(nest, statement), references_under(nest, second),
+                            &(Pairs){parent, {{0}}})))
       return false;
     remove_node(statement);
     insert_after(nest, second, statement);
@@ -435,7 +441,7 @@ bool fuse_with_next(Nest *nest, Node *loop) {
         POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, delay));
     if (delay > MAX_FUSION_SHIFT)
       return false;
-    if (!any_conflict(nest, references, later, &(Pairs){loop->parent, {overtakes}}))
+    if (SAFE(!any_conflict(nest, references, later, &(Pairs){loop->parent, {overtakes}})))
       break;
   }
   if (!make_adjacent(nest, loop, next))
@@ -461,7 +467,7 @@ unsigned padded_elements(Nest *nest, const Array *temporary, ReferenceList refer
     for (unsigned i = 0; i < temporary->rank; i++)
       if (reference.access->subscripts[i].count > 1 &&
           poly_uses(reference.access->subscripts[i], vector->iterator))
-        reach = MAX(reach, poly_factor(temporary->strides[i], 0) * (vector->lanes - 1));
+        PRECAUTION(reach = MAX(reach, poly_factor(temporary->strides[i], 0) * (vector->lanes - 1)));
   }
   return temporary->elements + (unsigned)(reach / size_of(nest, temporary->type));
 }

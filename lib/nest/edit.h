@@ -37,6 +37,9 @@ bool can_repeat(Nest *nest, Node *loop);
    always shorter. */
 Node *overlap_last_tile(Nest *nest, Node *loop, unsigned size);
 
+/* Not if its iterations depend on where it starts, or on where another loop stops. */
+bool can_split_range(const Node *loop);
+
 /* The loop keeps the iterations where the constraint holds. Returns a copy, placed before or after
    it, with the others. */
 Node *split_range(Nest *nest, Node *loop, Poly constraint);

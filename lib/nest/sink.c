@@ -9,11 +9,11 @@ static bool has_vector_form(Nest *nest, const Node *statement) {
   ExprSet set = {0};
   collect_node_exprs(nest, statement, &set);
   FOR_EACH (expr, set.exprs) {
-    if (expr->array && expr->kind != EXPR_ACCESS && nest->errno_order_matters)
+    if (expr->array && expr->kind != EXPR_ACCESS && UNSAFE(nest->errno_order_matters))
       return false;
     FOR_EACH (operand, expr->operands)
       if (expr->kind == EXPR_INSTRUCTION && expr->detail && expr->opcode == LLVMCall &&
-          input_stays_scalar(expr->value, operand_index) && !operand->invariant)
+          UNSAFE(input_stays_scalar(expr->value, operand_index) && !operand->invariant))
         return false;
   }
   return true;
@@ -27,7 +27,7 @@ static bool references_allow_vector(Nest *nest, const Node *loop, ReferenceList 
       POLY(complement, nest, iterator_gap(nest, loop->iterator, loop->iterator, -(int64_t)lanes));
   FOR_EACH (late, references)
     for (unsigned i = 0; i < late_index; i++)
-      if (references_conflict(nest, late, references.items[i], &near))
+      if (UNSAFE(references_conflict(nest, late, references.items[i], &near)))
         return false;
   return true;
 }
@@ -90,12 +90,12 @@ static Expr *move_operands_out(const Rewriter *rewriter, Expr *expr) {
 static void load_early(Nest *nest, Node *loop, Reference load, ReferenceList references) {
   Pairs later = pairs_apart(nest, loop, 1), same_or_later = pairs_apart(nest, loop, 0);
   bool overwritten = false;
-  if (load.writes || load.node->predicate || load.access->operands.count ||
+  if (load.writes || UNSAFE(load.node->predicate) || load.access->operands.count ||
       is_temporary(load.access))
     return;
   FOR_EACH (store, references) {
     bool precedes = child_index_of(store.node) < child_index_of(load.node);
-    if (references_conflict(nest, store, load, precedes ? &same_or_later : &later))
+    if (UNSAFE(references_conflict(nest, store, load, precedes ? &same_or_later : &later)))
       return;
     overwritten = overwritten || (precedes && references_conflict(nest, load, store, &later));
   }
@@ -163,7 +163,7 @@ static void make_vector(Nest *nest, Node *loop, unsigned lanes) {
 /* Splits an inner loop whose bounds depend on the point into the range that all points share, and
    the ragged ends. */
 static void split_ragged(Nest *nest, const Node *point, Node *inner) {
-  if (inner->step != 1 || inner->chained)
+  if (!can_split_range(inner))
     return;
   for (int side = 1; side >= -1; side -= 2) {
     PolyList constraints = LIST_COPY(nest->arena, inner->constraints);
@@ -244,9 +244,9 @@ static void settle(Nest *nest, Node *loop, const Sinking *how) {
     loop->mode = LOOP_UNROLLED;
 }
 
-/* An inner loop that runs for some lanes only is run if it does for any, under a mask. Returns
-   whether it does for any. */
-static Expr *mask_inner_loop(Nest *nest, Node *point, Node *inner) {
+/* An inner loop that runs for some lanes only is run if it does for any, under a mask. Returns the
+ * statement that finds out whether it does for any. */
+static Node *mask_inner_loop(Nest *nest, Node *point, Node *inner) {
   Expr *any = new_temporary(nest, point->parent, inner->predicate->type);
   insert_before(
       nest, point,
@@ -257,9 +257,9 @@ static Expr *mask_inner_loop(Nest *nest, Node *point, Node *inner) {
       add_constraint(nest, note, constraint);
   insert_before(nest, inner, note);
   FOR_EACH (statement, inner->body)
-    statement->predicate = expr_and(nest, inner->predicate, statement->predicate);
+    PRECAUTION(statement->predicate = expr_and(nest, inner->predicate, statement->predicate));
   inner->predicate = NULL;
-  return any;
+  return note;
 }
 
 /* More than one vector would run for too many lanes that have nothing to do. */
@@ -276,19 +276,22 @@ void sink_loop(Nest *nest, Node *loop, const Sinking *how) {
     return;
   }
   NodeList children = LIST_COPY(nest->arena, loop->body);
-  Expr *any_lane = NULL;
+  const Node *note = NULL;
   FOR_EACH (child, children) {
     if (can_mask(nest, loop, child, how))
-      any_lane = mask_inner_loop(nest, loop, child);
-    if (is_passed(child, how) && child->iterator == how->skewed && child->step == 1 &&
-        !child->chained)
+      note = mask_inner_loop(nest, loop, child);
+    if (is_passed(child, how) && child->iterator == how->skewed && can_split_range(child))
       shift_loop(nest, child, POLY(scale, nest, POLY(iterator, nest, loop->iterator), how->lag));
     if (is_passed(child, how) && how->mode != LOOP_SEQUENTIAL && child->mode == LOOP_SEQUENTIAL)
       split_ragged(nest, loop, child);
   }
   Partition partition = partition_around_loops(nest, loop, how);
   NodeList parts = distribute(nest, loop, &partition);
+  Expr *any_lane = NULL;
   FOR_EACH (part, parts) {
+    /* No dependence keeps the note ahead of the inner loop. */
+    if (note && SAFE(is_under(note, part)))
+      any_lane = note->target;
     if (!passes_a_loop(part, how)) {
       settle(nest, part, how);
       continue;

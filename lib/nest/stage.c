@@ -10,7 +10,7 @@
 static bool find_dimensions(Nest *nest, const Node *loop, Reference reference,
                             NodeList *dimensions) {
   for (Node *node = reference.node; node != loop->parent; node = node->parent) {
-    if (node->predicate && node != loop)
+    if (UNSAFE(node->predicate && node != loop))
       return false;
     if (!is_loop(node) || !access_uses(reference.access, node->iterator))
       continue;
@@ -23,10 +23,10 @@ static bool find_dimensions(Nest *nest, const Node *loop, Reference reference,
 
 /* Whether the reference's statement runs wherever the other's does. */
 static bool covers(Nest *nest, Reference reference, Reference other) {
-  if (!is_under(other.node, reference.node->parent))
+  if (UNSAFE(!is_under(other.node, reference.node->parent)))
     return false;
   FOR_EACH (constraint, reference.node->constraints)
-    if (!is_implied(nest, other.node, constraint))
+    if (UNSAFE(!is_implied(nest, other.node, constraint)))
       return false;
   return true;
 }
@@ -36,14 +36,14 @@ static bool is_separable(Nest *nest, Node *loop, Reference reference, NodeList d
   ReferenceList references = references_under(nest, loop);
   FOR_EACH (other, references) {
     if (same_access(other.access, reference.access)
-            ? !covers(nest, reference, other) || (other.writes && !reference.writes)
-            : references_conflict(nest, reference, other, &(Pairs){loop->parent, {{0}}}))
+            ? !covers(nest, reference, other) || UNSAFE(other.writes && !reference.writes)
+            : UNSAFE(references_conflict(nest, reference, other, &(Pairs){loop->parent, {{0}}})))
       return false;
   }
   FOR_EACH (dimension, dimensions) {
     Pairs apart = {loop->parent,
                    {iterator_gap(nest, dimension->iterator, dimension->iterator, -1)}};
-    if (references_conflict(nest, reference, reference, &apart))
+    if (UNSAFE(references_conflict(nest, reference, reference, &apart)))
       return false;
   }
   return true;
@@ -62,7 +62,7 @@ static bool find_footprint(Nest *nest, const Node *loop, Reference reference, Po
     FOR_EACH (constraint, *footprint) {
       int64_t factor = poly_factor(constraint, node->iterator);
       all += factor != 0;
-      if (factor < -1 || factor > 1)
+      if (UNSAFE(factor < -1 || factor > 1))
         return false;
     }
     if (all > own && (node->step > 1 || node->chained) && !is_temporary(reference.access))
@@ -87,7 +87,7 @@ static Node *make_copy(Nest *nest, const Node *loop, NodeList dimensions, PolyLi
   }
   FOR_EACH (constraint, footprint)
     add_constraint(nest, node, constraint);
-  node->predicate = loop->predicate;
+  PRECAUTION(node->predicate = loop->predicate);
   return node;
 }
 
@@ -115,7 +115,8 @@ bool stage_reference(Nest *nest, Node *loop, Reference reference) {
     return false;
   Expr *copy = new_temporary_over(nest, loop->parent, access->type, dimensions);
   copy->array->is_staged = true;
-  copy->array->free_lanes = reference.node->parent != loop && has_fixed_lanes(loop, reference);
+  copy->array->free_lanes =
+      reference.node->parent != loop && SAFE(has_fixed_lanes(loop, reference));
   Expr *predicate = loop->predicate;
   replace_access(nest, loop, access, copy);
   loop->predicate = predicate;
@@ -159,7 +160,7 @@ static Node *find_mirror(Nest *nest, Node *loop, const Node *store) {
   FOR_EACH (statement, loop->body)
     if (statement->value == store->value && is_temporary(statement->target) &&
         !statement->target->array->rank && scope_of(statement, statement->target->array) != loop &&
-        !statement->predicate && !statement->constraints.count)
+        SAFE(!statement->predicate && !statement->constraints.count))
       mirror = statement;
   if (!mirror)
     return NULL;
@@ -170,13 +171,14 @@ static Node *find_mirror(Nest *nest, Node *loop, const Node *store) {
   FOR_EACH (other, references) {
     unsigned at = child_index_of(other.node);
     if ((other.node != store || !other.writes) &&
-        references_conflict(nest, stored, other, &(Pairs){loop->parent, {{0}}}))
+        UNSAFE(references_conflict(nest, stored, other, &(Pairs){loop->parent, {{0}}})))
       return NULL;
-    if (other.writes && other.node != mirror && other.access->array == mirror->target->array)
+    if (UNSAFE(other.writes && other.node != mirror &&
+               other.access->array == mirror->target->array))
       return NULL;
     FOR_EACH (input, inputs)
       if (other.writes && !input.writes && at >= first && at < last &&
-          references_conflict(nest, input, other, &(Pairs){loop, {{0}}}))
+          UNSAFE(references_conflict(nest, input, other, &(Pairs){loop, {{0}}})))
         return NULL;
   }
   return mirror;
@@ -186,15 +188,15 @@ void sink_stores(Nest *nest, Node *loop) {
   NodeList statements = LIST_COPY(nest->arena, loop->body);
   FOR_EACH (store, statements) {
     if (is_temporary(store->target) || access_uses(store->target, loop->iterator) ||
-        store->predicate || store->constraints.count)
+        UNSAFE(store->predicate || store->constraints.count))
       continue;
     const Node *mirror = find_mirror(nest, loop, store);
     if (!mirror)
       continue;
     remove_node(store);
     store->value = mirror->target;
-    store->constraints = project_out(nest, loop->constraints, loop->iterator);
-    store->predicate = loop->predicate;
+    PRECAUTION(store->constraints = project_out(nest, loop->constraints, loop->iterator));
+    PRECAUTION(store->predicate = loop->predicate);
     insert_after(nest, loop, store);
     drop_implied_constraints(nest, store);
   }
@@ -208,13 +210,13 @@ static bool carry_one(Nest *nest, Node *loop, Node *store, Poly first) {
   Expr *load = NULL;
   FOR_EACH (reference, references) {
     if (reference.node != store && reference.writes &&
-        may_share_memory(nest, reference.access->array, previous->array))
+        UNSAFE(may_share_memory(nest, reference.access->array, previous->array)))
       return false;
     if (!same_access(reference.access, previous))
       continue;
-    if (child_index_of(reference.node) > child_index_of(store))
+    if (UNSAFE(child_index_of(reference.node) > child_index_of(store)))
       return false;
-    if (!reference.node->predicate && !reference.node->constraints.count)
+    if (SAFE(!reference.node->predicate && !reference.node->constraints.count))
       load = reference.access;
   }
   if (!load)
@@ -222,7 +224,7 @@ static bool carry_one(Nest *nest, Node *loop, Node *store, Poly first) {
   Expr *carrier = new_temporary(nest, loop->parent, load->type);
   Node *start =
       new_statement(nest, carrier, expr_substitute(nest, load, iterator, first), store->location);
-  start->constraints = project_out(nest, loop->constraints, iterator);
+  PRECAUTION(start->constraints = project_out(nest, loop->constraints, iterator));
   insert_before(nest, loop, start);
   replace_access(nest, loop, load, carrier);
   insert_after(nest, store, new_statement(nest, store->target, carrier, store->location));
@@ -239,12 +241,12 @@ static bool reads_own_array(Nest *nest, Node *store) {
 
 void carry_stored_values(Nest *nest, Node *loop, unsigned lanes) {
   Poly first;
-  if (has_loop(loop) || loop->step != 1 || loop->chained || loop->predicate ||
+  if (has_loop(loop) || !can_split_range(loop) || UNSAFE(loop->predicate) ||
       !single_bound(nest, loop, LEAST, &first))
     return;
   NodeList statements = LIST_COPY(nest->arena, loop->body);
   FOR_EACH (store, statements)
-    if (!store->predicate && !store->constraints.count && !is_temporary(store->target) &&
+    if (SAFE(!store->predicate && !store->constraints.count) && !is_temporary(store->target) &&
         !store->target->array->unshaped && !store->target->array->by_bytes &&
         access_uses(store->target, loop->iterator))
       if (!lanes || reads_own_array(nest, store))

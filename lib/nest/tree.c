@@ -159,8 +159,8 @@ bool uses_array(ReferenceList references, const Array *array) {
 bool is_whole(const Node *loop) {
   FOR_EACH (constraint, loop->constraints) {
     int64_t factor = poly_factor(constraint, loop->iterator), constant = poly_factor(constraint, 0);
-    if (!factor || constraint.count != 1U + (constant != 0) ||
-        constant + (factor < 0 ? factor * (loop->extent - 1) : 0) < 0)
+    if (!factor || constraint.count != 1U + (constant != 0) || constant < 0 ||
+        (factor < 0 && constant / -factor + 1 < loop->extent))
       return false;
   }
   return loop->extent != 0;

@@ -37,7 +37,7 @@ static void copy_carried_scalars(Nest *nest, Node *loop) {
     unsigned writes = 0;
     FOR_EACH (other, references)
       writes += other.writes && other.access->array == array;
-    if (writes > 1)
+    if (UNSAFE(writes > 1))
       continue;
     read_copy(nest, loop, write.access, child_index_of(write.node) + 1, loop->body.count);
     read_copy(nest, loop, write.access, 0, child_index_of(write.node));

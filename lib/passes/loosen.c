@@ -27,7 +27,7 @@ static bool sink_conditions(Nest *nest) {
   bool changed = false;
   NodeList nodes = nodes_under(nest, nest->root);
   FOR_EACH (loop, nodes) {
-    if (!is_loop(loop) || !loop->predicate || !is_condition_fixed(nest, loop))
+    if (!is_loop(loop) || !loop->predicate || UNSAFE(!is_condition_fixed(nest, loop)))
       continue;
     FOR_EACH (child, loop->body)
       child->predicate = expr_and(nest, loop->predicate, child->predicate);
@@ -68,17 +68,18 @@ static bool is_update(Reduction *reduction, Expr *expr) {
   Expr **operands = expr->operands.items;
   bool is_fold = false;
   if (expr->opcode == LLVMSelect) {
-    is_fold = !reads_total(reduction, operands[0]) && is_update(reduction, operands[1]) &&
+    is_fold = SAFE(!reads_total(reduction, operands[0])) && is_update(reduction, operands[1]) &&
               is_update(reduction, operands[2]);
-  } else if (expr->kind == EXPR_INSTRUCTION && is_associative(expr)) {
+  } else if (expr->kind == EXPR_INSTRUCTION && SAFE(is_associative(expr))) {
     LLVMOpcode opcode = expr->opcode == LLVMSub ? LLVMAdd : expr->opcode;
-    if (reduction->opcode && (reduction->opcode != opcode || reduction->intrinsic != expr->detail))
+    if (UNSAFE(reduction->opcode &&
+               (reduction->opcode != opcode || reduction->intrinsic != expr->detail)))
       return false;
     reduction->opcode = opcode;
     reduction->intrinsic = expr->detail;
-    bool is_second = expr->opcode != LLVMSub && reads_total(reduction, operands[1]);
-    is_fold =
-        !reads_total(reduction, operands[!is_second]) && is_update(reduction, operands[is_second]);
+    bool is_second = SAFE(expr->opcode != LLVMSub) && reads_total(reduction, operands[1]);
+    is_fold = SAFE(!reads_total(reduction, operands[!is_second])) &&
+              is_update(reduction, operands[is_second]);
   }
   if (is_fold)
     map_put(reduction->nest->arena, &reduction->has_total, expr, expr);
@@ -93,8 +94,8 @@ static bool is_reduction(Reduction *reduction, ReferenceList references) {
   FOR_EACH (reference, references) {
     const Node *node = reference.node;
     if (reference.access->array == total &&
-        (is_loop(node) || node->target->array != total || reads_total(reduction, node->predicate) ||
-         !is_update(reduction, node->value)))
+        (is_loop(node) || UNSAFE(node->target->array != total) ||
+         reads_total(reduction, node->predicate) || !is_update(reduction, node->value)))
       return false;
   }
   return true;
@@ -109,7 +110,7 @@ static Expr *use_stand_in(const Rewriter *rewriter, Expr *expr) {
   if (!on_path && expr->array != reduction->total->array)
     return expr;
   Expr *changed = on_path ? expr_copy(reduction->nest, expr) : reduction->stand_in;
-  changed->drop_flags = on_path;
+  PRECAUTION(changed->drop_flags = on_path);
   map_put(reduction->nest->arena, &reduction->has_total, changed, changed);
   return expr_finish(changed);
 }

@@ -16,7 +16,8 @@ static LLVMValueRef lower_reduce(Lowering *lowering, unsigned intrinsic, LLVMVal
   if (!is_floating(type))
     return result;
   LLVMSetFastMathFlags(result, has_start ? LLVMFastMathAllowReassoc : LLVMFastMathNoNaNs);
-  return LLVMBuildFreeze(lowering->builder, result, "");
+  PRECAUTION(result = LLVMBuildFreeze(lowering->builder, result, ""));
+  return result;
 }
 
 /* Neighbouring digits make one of twice the width, in the square of the base, up to 64 bits. */

@@ -72,7 +72,7 @@ static LLVMValueRef lower_constraint(Lowering *lowering, Poly constraint) {
                          "");
   /* Clamped, the comparison fits lanes as narrow as the data's. */
   unsigned bits =
-      llabs(span) < 64 ? MIN(MAX(8 * nest->target.vector_bytes / vector->lanes, 8), 64) : 64;
+      SAFE(llabs(span) < 64) ? MIN(MAX(8 * nest->target.vector_bytes / vector->lanes, 8), 64) : 64;
   LLVMTypeRef type = LLVMIntTypeInContext(lowering->context->llvm, bits);
   if (bits < 64) {
     first = build_binary_intrinsic(lowering->context, "llvm.smin", first,
@@ -127,8 +127,8 @@ static void lower_statement(Lowering *lowering, const Node *statement, LLVMValue
   lowering->statement = statement;
   lowering->mask = build_both(lowering, lowering->loop_mask, mask);
   if (mask)
-    lowering->mask = LLVMBuildFreeze(lowering->builder, lowering->mask, "");
-  Arm arm = open_arm(lowering, mask && needs_a_lane(lowering, statement)
+    PRECAUTION(lowering->mask = LLVMBuildFreeze(lowering->builder, lowering->mask, ""));
+  Arm arm = open_arm(lowering, mask && UNSAFE(needs_a_lane(lowering, statement))
                                    ? build_any(lowering->context, lowering->mask)
                                    : NULL);
   lowering->values = (Map){0};
@@ -178,7 +178,7 @@ static void lower_sequential(Lowering *lowering, const Node *loop) {
     stopped = build_variable(context, index_type(lowering->nest), first);
     map_put(lowering->nest->arena, &lowering->counters, key, stopped);
   }
-  forget_all(lowering);
+  PRECAUTION(forget_all(lowering));
   unsigned known = lowering->known.count;
   CountedLoop counted =
       begin_counted_loop(context, first, lower_bound(lowering, loop, -1), loop->step);
@@ -214,10 +214,20 @@ static LLVMValueRef lower_has_lanes(Lowering *lowering, const Node *loop) {
   return all;
 }
 
+/* Bounds such as `j <= 2 * i <= j` can meet between two lanes, which projection does not see. */
+static bool has_scaled_bound(const Node *loop) {
+  FOR_EACH (constraint, loop->constraints)
+    if (llabs(poly_factor(constraint, loop->iterator)) > 1)
+      return true;
+  return false;
+}
+
 static void lower_copies(Lowering *lowering, const Node *loop) {
   bool is_vector = loop->mode == LOOP_VECTOR;
+  bool is_partial = is_vector && UNSAFE(!is_whole(loop));
+  bool tests_mask = is_partial && UNSAFE(has_scaled_bound(loop));
   Arm whole =
-      open_arm(lowering, is_vector && !is_whole(loop) ? lower_has_lanes(lowering, loop) : NULL);
+      open_arm(lowering, is_partial && !tests_mask ? lower_has_lanes(lowering, loop) : NULL);
   Frame frame = {lowering->frame, loop, NULL, 0};
   lowering->frame = &frame;
   lowering->vector = is_vector ? &frame : NULL;
@@ -227,6 +237,8 @@ static void lower_copies(Lowering *lowering, const Node *loop) {
       if (poly_uses(constraint, loop->iterator))
         add_condition(lowering, lower_constraint(lowering, constraint), &condition,
                       &lowering->loop_mask);
+    if (tests_mask && lowering->loop_mask)
+      condition = build_any(lowering->context, lowering->loop_mask);
     Arm arm = open_arm(lowering, condition);
     lower_body(lowering, loop);
     close_arm(lowering, &arm);
@@ -245,11 +257,9 @@ static void lower_node(Lowering *lowering, const Node *node) {
       add_condition(lowering, lower_constraint(lowering, constraint), &condition, &mask);
   if (node->predicate) {
     LLVMValueRef predicate = evaluate(lowering, node->predicate);
-    add_condition(lowering,
-                  lane_count(LLVMTypeOf(predicate))
-                      ? predicate
-                      : LLVMBuildFreeze(lowering->builder, predicate, ""),
-                  &condition, &mask);
+    if (!lane_count(LLVMTypeOf(predicate)))
+      PRECAUTION(predicate = LLVMBuildFreeze(lowering->builder, predicate, ""));
+    add_condition(lowering, predicate, &condition, &mask);
   }
   if (condition && LLVMIsNull(condition))
     return;

@@ -55,7 +55,7 @@ static void annotate(void *data, LLVMValueRef instruction) {
   lowering->last_access = instruction;
   for (unsigned i = 0; !each->stored && i < lowering->known.count; i++)
     if (may_share_memory(lowering->nest, lowering->known.items[i].array, array))
-      lowering->known.items[i].unread_store = NULL;
+      PRECAUTION(lowering->known.items[i].unread_store = NULL);
   LLVMSetMetadata(instruction, metadata_kind(lowering, "alias.scope"),
                   scope_list(lowering, &lowering->scopes[array->number], 1));
   if (!each->stored)
@@ -64,7 +64,7 @@ static void annotate(void *data, LLVMValueRef instruction) {
   LLVMMetadataRef others[MAX_ARRAYS + 1] = {lowering->scopes[nest->arrays.count]};
   unsigned count = 1;
   FOR_EACH (other, nest->arrays)
-    if (!may_share_memory(nest, array, other))
+    if (SAFE(!may_share_memory(nest, array, other)))
       others[count++] = lowering->scopes[other->number];
   LLVMSetMetadata(instruction, metadata_kind(lowering, "noalias"),
                   scope_list(lowering, others, count));
@@ -95,7 +95,7 @@ static Known *recall(const Lowering *lowering, const Known *wanted) {
   for (unsigned i = count; i-- > (count > MAX_KNOWN_SEARCH ? count - MAX_KNOWN_SEARCH : 0);) {
     Known *known = &lowering->known.items[i];
     if (!known->stale && known->array == wanted->array && known->type == wanted->type &&
-        known->vector == wanted->vector && (!known->mask || known->mask == wanted->mask) &&
+        known->vector == wanted->vector && SAFE(!known->mask || known->mask == wanted->mask) &&
         (!known->vector || lane_count(LLVMTypeOf(known->value)) == lowering->vector->loop->lanes) &&
         poly_equal(known->offset, wanted->offset) && poly_equal(known->row, wanted->row))
       return known;
@@ -114,15 +114,15 @@ static LLVMValueRef remember(Lowering *lowering, Known known, LLVMValueRef value
 static bool are_apart(Lowering *lowering, const Known *a, const Known *b) {
   Nest *nest = lowering->nest;
   int64_t distance, size = MAX(size_of(nest, a->type), size_of(nest, b->type));
-  if (a->array != b->array || a->array->unshaped || a->vector != b->vector ||
+  if (UNSAFE(a->array != b->array) || a->array->unshaped || a->vector != b->vector ||
       !poly_equal(a->row, b->row) || !poly_distance(a->offset, b->offset, &distance))
     return false;
   if (!a->vector)
-    return llabs(distance) >= size;
+    return SAFE(llabs(distance) >= size);
   Poly stride = POLY(coefficient, nest, a->offset, a->vector);
   int64_t lanes = MAX(lane_count(LLVMTypeOf(a->value)), lowering->vector->loop->lanes);
   return poly_is_constant(stride) && !poly_uses(a->row, a->vector) &&
-         llabs(distance) >= llabs(poly_factor(stride, 0)) * (lanes - 1) + size;
+         SAFE(llabs(distance) >= llabs(poly_factor(stride, 0)) * (lanes - 1) + size);
 }
 
 static void forget_overwritten(Lowering *lowering, const Known *stored) {
@@ -160,8 +160,9 @@ static LLVMValueRef lane_address(Lowering *lowering, const Expr *access, unsigne
                POLY(constant, nest, lowering->vector->position + lane));
   }
   LLVMValueRef base = array->kind == ARRAY_TEMPORARY ? map_get(&lowering->slots, array)
-                      : array->kind == ARRAY_ROWS ? lower_row(lowering, array, row, !lowering->mask)
-                                                  : lower_expr(lowering, array->base);
+                      : array->kind == ARRAY_ROWS
+                          ? lower_row(lowering, array, row, SAFE(!lowering->mask))
+                          : lower_expr(lowering, array->base);
   offset = bind_positions(lowering, offset);
   Poly varying = POLY(plus, nest, offset, -poly_factor(offset, 0));
   if (varying.count)
@@ -209,10 +210,13 @@ static bool is_run(Lowering *lowering, Access *each, LLVMValueRef mask, Run *run
       llabs(stride) != size)
     return false;
   unsigned masked_bytes = lowering->nest->target.masked_bytes;
+  /* More may hold for the lanes that a mask leaves in, but not for the first. */
+  unsigned alignment = each->access->alignment;
+  PRECAUTION(alignment = MIN(alignment, (unsigned)size));
   *run = (Run){each->type,
                lowering->vector->loop->lanes,
                lane_address(lowering, each->access, 0),
-               each->access->alignment,
+               alignment,
                stride < 0,
                mask,
                masked_bytes && size >= masked_bytes,
@@ -228,11 +232,11 @@ static Frame *transposing_loop(Lowering *lowering, const Expr *access, unsigned 
   Nest *nest = lowering->nest;
   int64_t size = size_of(nest, access->type), stride;
   *depth = transpose_depth(nest, access->type, lowering->vector->loop->lanes);
-  if (!*depth || is_temporary(access) || lowering->statement->predicate ||
-      lowering->statement->constraints.count)
+  if (!*depth || is_temporary(access) ||
+      UNSAFE(lowering->statement->predicate || lowering->statement->constraints.count))
     return NULL;
   for (Frame *frame = lowering->vector; frame && !frame->counter; frame = frame->outer) {
-    if (!is_whole(frame->loop) || frame->loop->predicate)
+    if (UNSAFE(!is_whole(frame->loop) || frame->loop->predicate))
       return NULL;
     if (frame != lowering->vector && frame->loop->extent % *depth == 0 &&
         access_stride(nest, access, frame->loop->iterator, &stride) && llabs(stride) == size) {
@@ -272,7 +276,7 @@ static LLVMValueRef load_with_gaps(Lowering *lowering, Access *each) {
     return NULL;
   each->type = LLVMVectorType(each->type, (lanes - 1) * (unsigned)(stride / size) + 1);
   LLVMValueRef wide = access_lane(each, 0);
-  LLVMSetMetadata(wide, metadata_kind(lowering, "alias.scope"), NULL);
+  PRECAUTION(LLVMSetMetadata(wide, metadata_kind(lowering, "alias.scope"), NULL));
   return build_lanes(lowering->context, wide, 0, (int)(stride / size), lanes);
 }
 
@@ -314,9 +318,9 @@ static LLVMValueRef stored_lane(Lowering *lowering, const Known *wanted, unsigne
   unsigned count = lowering->known.count;
   for (unsigned i = count; i-- > (count > MAX_KNOWN_SEARCH ? count - MAX_KNOWN_SEARCH : 0);) {
     const Known *known = &lowering->known.items[i];
-    if (known->stale || !known->was_stored || known->mask || known->array != wanted->array ||
-        known->type != wanted->type || known->vector != wanted->vector ||
-        !poly_equal(known->row, wanted->row) ||
+    if (known->stale || !known->was_stored || UNSAFE(known->mask) ||
+        known->array != wanted->array || known->type != wanted->type ||
+        known->vector != wanted->vector || !poly_equal(known->row, wanted->row) ||
         !poly_distance(wanted->offset, known->offset, &distance) || distance % size)
       continue;
     int64_t at = distance / size + lane;
@@ -349,13 +353,14 @@ static LLVMValueRef load_from_stores(Lowering *lowering, Access *each) {
 static LLVMValueRef load_vector(Lowering *lowering, Access *each, LLVMValueRef mask) {
   Run run;
   if (is_run(lowering, each, mask, &run)) {
-    LLVMValueRef assembled = mask || run.reversed ? NULL : load_from_stores(lowering, each);
+    LLVMValueRef assembled =
+        UNSAFE(mask) || UNSAFE(run.reversed) ? NULL : load_from_stores(lowering, each);
     if (assembled)
       return assembled;
     prefetch_down_column(lowering, each, &run);
     return build_run_load(lowering->context, &run);
   }
-  LLVMValueRef value = mask ? NULL : load_with_gaps(lowering, each);
+  LLVMValueRef value = UNSAFE(mask) ? NULL : load_with_gaps(lowering, each);
   value = value || mask ? value : load_transposed(lowering, each);
   return value ? value
                : build_each_lane(lowering->context, each->type, lowering->vector->loop->lanes, mask,
@@ -391,12 +396,12 @@ static bool can_wait(Lowering *lowering, const Expr *access, const Frame *along)
   ReferenceList references = references_under(lowering->nest, (Node *)along->loop);
   FOR_EACH (other, references)
     if ((other.node != lowering->statement || !other.writes) &&
-        may_share_memory(lowering->nest, other.access->array, access->array))
+        UNSAFE(may_share_memory(lowering->nest, other.access->array, access->array)))
       return false;
   Reference store = {(Node *)lowering->statement, (Expr *)access, true};
   Pairs later = pairs_apart(lowering->nest, along->loop, 1);
   return lowering->vector->outer == along &&
-         !references_conflict(lowering->nest, store, store, &later);
+         SAFE(!references_conflict(lowering->nest, store, store, &later));
 }
 
 static bool store_transposed(Lowering *lowering, Access *each) {
@@ -436,7 +441,7 @@ static void store_vector(Lowering *lowering, Access *each, LLVMValueRef mask) {
   if (is_run(lowering, each, mask, &run)) {
     prefetch_down_column(lowering, each, &run);
     build_run_store(lowering->context, &run, each->stored);
-  } else if (!mask && !varies_by_lane(lowering, each->access)) {
+  } else if (SAFE(!mask) && !varies_by_lane(lowering, each->access)) {
     access_lane(each, lanes - 1);
   } else if (mask || !store_transposed(lowering, each)) {
     build_each_lane(lowering->context, NULL, lanes, mask, access_lane, each);
@@ -451,8 +456,8 @@ static void store_temporary(Lowering *lowering, const Expr *access, LLVMValueRef
                   (varies_by_lane(lowering, access) || lane_count(LLVMGetAllocatedType(slot)));
   if (per_lane) {
     value = build_splat(lowering->context, value, lowering->vector->loop->lanes);
-    if (mask &&
-        !(mask == lowering->loop_mask && (access->array->free_lanes || !access->array->rank)))
+    if (mask && !(SAFE(mask == lowering->loop_mask) &&
+                  SAFE(access->array->free_lanes || !access->array->rank)))
       value = LLVMBuildSelect(lowering->builder, mask, value, lower_load(lowering, access), "");
     mask = NULL;
   }
@@ -485,13 +490,14 @@ void lower_store(Lowering *lowering, const Expr *access, LLVMValueRef value) {
   if (!lowering->mask && (!lowering->vector || llabs(stride) == size)) {
     const Known *earlier = recall(lowering, &known);
     if (earlier && earlier->unread_store &&
-        LLVMGetInstructionParent(earlier->unread_store) == LLVMGetInsertBlock(lowering->builder))
+        SAFE(LLVMGetInstructionParent(earlier->unread_store) ==
+             LLVMGetInsertBlock(lowering->builder)))
       LLVMInstructionEraseFromParent(earlier->unread_store);
     known.unread_store = lowering->last_access;
   }
   known.was_stored = true;
   forget_overwritten(lowering, &known);
   /* Lanes of another stride might overlap each other. */
-  if (!lowering->vector || llabs(stride) >= size)
+  if (!lowering->vector || SAFE(llabs(stride) >= size))
     remember(lowering, known, each.stored);
 }

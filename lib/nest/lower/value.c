@@ -35,7 +35,7 @@ static LLVMValueRef lower_symbol(Lowering *lowering, Symbol symbol) {
   LLVMValueRef value = lower_expr(lowering, info->value);
   /* It may come from code that never runs, and poison would spread to the other checks. */
   if (!LLVMIsAFreezeInst(value) && !is_clamp(info->value))
-    value = LLVMBuildFreeze(lowering->builder, value, "");
+    PRECAUTION(value = LLVMBuildFreeze(lowering->builder, value, ""));
   LLVMTypeRef type = index_type(lowering->nest);
   return *slot = integer_bits(info->value->type)
                      ? LLVMBuildIntCast2(lowering->builder, value, type, !info->is_unsigned, "")
@@ -149,14 +149,15 @@ static LLVMValueRef call_for_lane(void *data, unsigned lane) {
 /* Only a negative argument sets errno, so only then is the library called. */
 static LLVMValueRef lower_square_root(Lowering *lowering, LaneCall *each) {
   Context *context = lowering->context;
-  LLVMValueRef argument = LLVMBuildFreeze(lowering->builder, each->operands[0], "");
+  LLVMValueRef argument = each->operands[0];
+  PRECAUTION(argument = LLVMBuildFreeze(lowering->builder, argument, ""));
   LLVMTypeRef type = LLVMTypeOf(argument);
   LLVMValueRef root =
       LoopxBuildIntrinsic(lowering->builder, intrinsic_named("llvm.sqrt"), type, &argument, 1);
   LLVMValueRef result = build_variable(context, type, root);
   LLVMValueRef negative =
-      build_both(lowering, lowering->mask,
-                 LLVMBuildFCmp(lowering->builder, LLVMRealOLT, argument, LLVMConstNull(type), ""));
+      LLVMBuildFCmp(lowering->builder, LLVMRealOLT, argument, LLVMConstNull(type), "");
+  PRECAUTION(negative = build_both(lowering, lowering->mask, negative));
   Branch branch = begin_if(context, build_any(context, negative), ODDS_UNLIKELY);
   CountedLoop lanes = begin_counted_loop(context, constant_i64(context, 0),
                                          constant_i64(context, lane_count(type) - 1), 1);
@@ -178,7 +179,7 @@ static LLVMValueRef lower_instruction(Lowering *lowering, const Expr *expr, LLVM
                                       unsigned lanes) {
   Context *context = lowering->context;
   FOR_EACH (known, lowering->known)
-    if (expr->array && may_share_memory(lowering->nest, known.array, expr->array))
+    if (expr->array && UNSAFE(may_share_memory(lowering->nest, known.array, expr->array)))
       lowering->known.items[known_index].stale = true;
   if (lanes && expr->opcode == LLVMCall && !expr->detail) {
     LaneCall each = {lowering, expr, operands};
@@ -186,17 +187,22 @@ static LLVMValueRef lower_instruction(Lowering *lowering, const Expr *expr, LLVM
                ? lower_square_root(lowering, &each)
                : build_each_lane(context, expr->type, lanes, lowering->mask, call_for_lane, &each);
   }
-  if (lanes && lowering->mask && division_may_trap(expr)) {
+  if (lanes && lowering->mask && UNSAFE(division_may_trap(expr))) {
     LLVMValueRef divisor = build_splat(context, operands[1], lanes);
     operands[1] = LLVMBuildSelect(lowering->builder, lowering->mask, divisor,
                                   constant_of(LLVMTypeOf(divisor), 1), "");
   }
-  return build_like(context, expr->value, operands, !expr->drop_flags && !expr->invariant);
+  LLVMValueRef value =
+      build_like(context, expr->value, operands, !expr->drop_flags && SAFE(!expr->invariant));
+  /* An intrinsic may now run where the program skips it, so on undefined values. */
+  if (expr->opcode == LLVMCall && expr->detail && LLVMIsAInstruction(value))
+    PRECAUTION(LoopxDropUndefinedBehaviourAnnotations(value));
+  return value;
 }
 
 static LLVMValueRef lower_anew(Lowering *lowering, const Expr *expr) {
   if (expr->kind == EXPR_VALUE)
-    return lowering->in_guard && !LLVMIsAConstantInt(expr->value) &&
+    return UNSAFE(lowering->in_guard) && !LLVMIsAConstantInt(expr->value) &&
                    !LLVMIsAGlobalValue(expr->value) &&
                    LLVMGetTypeKind(expr->type) != LLVMPointerTypeKind
                ? LLVMBuildFreeze(lowering->builder, expr->value, "")
@@ -223,16 +229,9 @@ static LLVMValueRef lower_anew(Lowering *lowering, const Expr *expr) {
     LLVMSetCurrentDebugLocation2(lowering->builder, LLVMInstructionGetDebugLoc(expr->value));
   LLVMValueRef value = lower_instruction(lowering, expr, operands, lanes);
   LLVMSetCurrentDebugLocation2(lowering->builder, location);
-  if (expr->kind != EXPR_HOISTED || !LLVMIsAInstruction(value))
-    return value;
-  LoopxDropUndefinedBehaviourAnnotations(value);
-  LLVMSetMetadata(
-      value, LLVMGetMDKindIDInContext(lowering->context->llvm, "noalias", strlen("noalias")), NULL);
-  LLVMSetMetadata(
-      value,
-      LLVMGetMDKindIDInContext(lowering->context->llvm, "alias.scope", strlen("alias.scope")),
-      NULL);
-  return integer_bits(expr->type) ? LLVMBuildFreeze(lowering->builder, value, "") : value;
+  if (expr->kind == EXPR_HOISTED && LLVMIsAInstruction(value) && integer_bits(expr->type))
+    PRECAUTION(value = LLVMBuildFreeze(lowering->builder, value, ""));
+  return value;
 }
 
 LLVMValueRef lower_expr(Lowering *lowering, const Expr *expr) {

@@ -61,7 +61,8 @@ static bool has_scalars_to_expand(Nest *nest, Node *loop) {
 
 /* Scalars can be expanded only over a block of bounded size. */
 static Iterator sink_sequentially(Nest *nest, Node *loop, Iterator stop) {
-  if (has_scalars_to_expand(nest, loop) && !(loop->extent && loop->extent <= BLOCK_OF_SCALARS))
+  if (loop->step == 1 && has_scalars_to_expand(nest, loop) &&
+      !(loop->extent && loop->extent <= BLOCK_OF_SCALARS))
     loop = strip_mine(nest, loop, BLOCK_OF_SCALARS, false);
   Iterator iterator = loop->iterator;
   sink_loop(nest, loop, &(Sinking){.mode = LOOP_SEQUENTIAL, .stop = stop});
@@ -113,6 +114,14 @@ static bool jam_rows(Application *application) {
   return point && point->mode == LOOP_UNROLLED && inner_is_innermost(application);
 }
 
+static bool uses_inner_iterator(Nest *nest, Node *loop, Poly poly) {
+  NodeList nodes = nodes_under(nest, loop);
+  FOR_EACH (inner, nodes)
+    if (inner != loop && is_loop(inner) && poly_uses(poly, inner->iterator))
+      return true;
+  return false;
+}
+
 /* Where the stores pass a load that stands still, or that comes from the other end. */
 static void split_at_crossing(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
@@ -120,13 +129,14 @@ static void split_at_crossing(Nest *nest, Node *loop) {
   FOR_EACH (store, references) {
     FOR_EACH (load, references) {
       const Array *array = store.access->array;
-      if (loop->chained || !store.writes || load.access->array != array || array->unshaped ||
-          array->by_bytes || !references_conflict(nest, store, load, &later))
+      if (!can_split_range(loop) || !store.writes || load.access->array != array ||
+          array->unshaped || array->by_bytes || !references_conflict(nest, store, load, &later))
         continue;
       for (unsigned i = 0; i < array->rank; i++) {
         Poly gap = POLY(subtract, nest, store.access->subscripts[i], load.access->subscripts[i]);
         int64_t factor = poly_factor(gap, loop->iterator);
-        if (factor == 0 || factor < -2 || factor > 2)
+        if (factor == 0 || factor < -2 || factor > 2 ||
+            UNSAFE(uses_inner_iterator(nest, loop, gap)))
           continue;
         gap = POLY(scale, nest, gap, factor > 0 ? 1 : -1);
         Node *before = split_range(nest, loop, POLY(plus, nest, gap, -1));

@@ -180,7 +180,7 @@ PlanList find_plans(Nest *nest, Node *loop, Profile *profile) {
   FOR_EACH (each, search.around) {
     can_be_vector[each_index] =
         search.lanes && !search.has_vector && may_change(nest, each, CHANGE_VECTORIZE);
-    if (can_be_vector[each_index] && each->resumes && each->most_trips < search.lanes &&
+    if (can_be_vector[each_index] && each->resumes && SAFE(each->most_trips < search.lanes) &&
         can_repeat(nest, each))
       search.repeatable = each;
     carries[each_index] = search.around.count > 1 && carries_dependence(nest, each, references);

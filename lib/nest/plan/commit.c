@@ -53,7 +53,7 @@ bool commit_nest(Nest *nest, const char *description) {
   FOR_EACH (node, nodes)
     if (is_loop(node) && node->mode == LOOP_SEQUENTIAL && !has_sequential_loop(node))
       promote_invariants(nest, node);
-  if (!polynomials_fit(nest))
+  if (UNSAFE(!polynomials_fit(nest)))
     return decline(context, first, REASON_LIMIT, NULL,
                    "a counter or subscript is too large or has too many terms");
   if (stack_bytes(nest, nest->root) > MAX_STACK_BYTES)

@@ -103,7 +103,7 @@ static bool split_for(Nest *nest, Node *inner, Poly constraint) {
     constraint = POLY(substitute, nest, constraint, loop->iterator, bound);
   }
   int64_t factor = outermost ? poly_factor(constraint, outermost->iterator) : 0;
-  if ((factor != 1 && factor != -1) ||
+  if ((factor != 1 && factor != -1) || !can_split_range(outermost) ||
       !is_possible(nest, outermost, POLY(plus, nest, constraint, -BORDER_TRIPS)))
     return false;
   Node *border = split_range(nest, outermost, constraint);
@@ -153,7 +153,7 @@ static bool split_borders(Nest *nest) {
 
 /* A store that runs towards a load meets it halfway, and on either side of that they are apart. */
 static bool split_at_mirror(Nest *nest, Node *loop) {
-  if (loop->most_trips || loop->chained || loop->step != 1)
+  if (loop->most_trips || !can_split_range(loop))
     return false;
   ReferenceList references = references_under(nest, loop);
   Pairs later = pairs_apart(nest, loop, 1);

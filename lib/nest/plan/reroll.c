@@ -14,8 +14,8 @@ typedef struct {
 static bool is_shifted(const Reroll *reroll, Poly first, Poly other) {
   int64_t factor = poly_factor(first, reroll->iterator), distance;
   return poly_is_constant(POLY(coefficient, reroll->nest, first, reroll->iterator)) &&
-         factor % reroll->copies == 0 && poly_distance(other, first, &distance) &&
-         distance == factor / reroll->copies * reroll->copy;
+         SAFE(factor % reroll->copies == 0) && poly_distance(other, first, &distance) &&
+         SAFE(distance == factor / reroll->copies * reroll->copy);
 }
 
 static bool has_same_flags(const Expr *a, const Expr *b) {
@@ -25,7 +25,7 @@ static bool has_same_flags(const Expr *a, const Expr *b) {
 
 static bool is_copy(Reroll *reroll, const Expr *first, const Expr *other) {
   if (first->invariant || other->invariant)
-    return first == other;
+    return SAFE(first == other);
   if (reroll->comparisons++ > MAX_COMPARISONS || first->kind != other->kind ||
       first->type != other->type || first->opcode != other->opcode ||
       first->detail != other->detail || first->array != other->array ||
@@ -38,8 +38,8 @@ static bool is_copy(Reroll *reroll, const Expr *first, const Expr *other) {
         return false;
     return first->array->kind != ARRAY_OPAQUE && !is_temporary(first);
   }
-  if (first->opcode == LLVMGetElementPtr || (first->opcode == LLVMCall && !first->detail) ||
-      (first->kind == EXPR_INSTRUCTION && !has_same_flags(first, other)))
+  if (UNSAFE(first->opcode == LLVMGetElementPtr) || (first->opcode == LLVMCall && !first->detail) ||
+      (first->kind == EXPR_INSTRUCTION && UNSAFE(!has_same_flags(first, other))))
     return false;
   FOR_EACH (operand, first->operands)
     if (!is_copy(reroll, operand, other->operands.items[operand_index]))
@@ -57,8 +57,8 @@ static Poly shorten_step(const Reroll *reroll, Poly poly) {
 static Expr *generalize(const Rewriter *rewriter, Expr *expr) {
   const Reroll *reroll = rewriter->data;
   Expr *copy = expr_copy(rewriter->nest, expr);
-  copy->drop_flags = true;
-  copy->alignment = 1;
+  PRECAUTION(copy->drop_flags = true);
+  PRECAUTION(copy->alignment = 1);
   copy->poly = shorten_step(reroll, copy->poly);
   for (unsigned i = 0; expr->kind == EXPR_ACCESS && i < expr->array->rank; i++)
     copy->subscripts[i] = shorten_step(reroll, copy->subscripts[i]);
@@ -74,7 +74,7 @@ static bool reroll_loop(Nest *nest, Node *loop) {
     return false;
   FOR_EACH (statement, loop->body) {
     reroll.copy = statement_index;
-    if (statement->predicate || statement->constraints.count ||
+    if (UNSAFE(statement->predicate || statement->constraints.count) ||
         !is_copy(&reroll, first->target, statement->target) ||
         !is_copy(&reroll, first->value, statement->value))
       return false;

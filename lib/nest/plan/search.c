@@ -298,7 +298,7 @@ static const char *plan_tree(Planner *planner) {
   Nest *nest = planner->nest;
   double original = original_cycles(nest);
   bool rerolled = reroll_loops(nest);
-  bool swept = tile_time_steps(nest);
+  bool swept = !nest->algebra.failed && tile_time_steps(nest);
   const char *prepared = prepare_nest(nest);
   if (nest->algebra.failed)
     return NULL;

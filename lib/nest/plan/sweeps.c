@@ -49,7 +49,7 @@ static bool delay_behind(Nest *nest, Node *rows, Node *sweep) {
   for (int64_t delay = 0; delay <= MAX_DELAY; delay++) {
     Poly overtakes =
         POLY(complement, nest, iterator_gap(nest, rows->iterator, sweep->iterator, delay));
-    if (!any_conflict(nest, earlier, later, &(Pairs){rows->parent, {overtakes}})) {
+    if (SAFE(!any_conflict(nest, earlier, later, &(Pairs){rows->parent, {overtakes}}))) {
       shift_loop(nest, sweep, POLY(constant, nest, delay));
       return true;
     }
@@ -95,12 +95,19 @@ static Node *merge_sweeps(Nest *nest, Node *time) {
   append_node(nest, time, rows);
   FOR_EACH (child, children) {
     Node *sweep = child_index < first ? as_sweep(nest, child, children.items[first]) : child;
-    if (!sweep || sweep->predicate ||
+    if (!sweep || UNSAFE(sweep->predicate) ||
         (child_index >= first && (height_of(sweep) != height || !delay_behind(nest, rows, sweep) ||
                                   !widen_to(nest, rows, sweep))))
       return NULL;
     merge_sweep(nest, rows, sweep);
   }
+  /* A boundary is set even where the sweeps are empty, so the rows have to reach it. */
+  Poly top, bottom;
+  if (first &&
+      !(single_bound(nest, children.items[first], LEAST, &top) &&
+        single_bound(nest, rows, GREATEST, &bottom) &&
+        ASSUMED(assume_over(nest, NULL, POLY(plus, nest, POLY(subtract, nest, bottom, top), 1)))))
+    return NULL;
   return rows;
 }
 

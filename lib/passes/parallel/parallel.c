@@ -172,7 +172,8 @@ static void lower_with_threads(Nest *nest, ShareList shares) {
                .first = find_user(anchors[share_index].first, LLVMCall),
                .last = find_user(anchors[share_index].last, LLVMCall),
                .is_uneven = share.is_uneven,
-               .sets_errno = share.sets_errno};
+               .sets_errno = share.sets_errno,
+               .may_store_errno = share.stores_once};
     job.low = LLVMGetOperand(job.first, 1);
     job.high = LLVMGetOperand(job.last, 1);
     if (job.branch)
@@ -204,7 +205,7 @@ static ShareList keep_large(Nest *nest, ShareList shares) {
   ShareList large = {0};
   PolyList conditions = {0};
   FOR_EACH (share, shares) {
-    assume_no_wrap(nest, share.divided, POLY(iterator, nest, share.divided->iterator));
+    PRECAUTION(assume_no_wrap(nest, share.divided, POLY(iterator, nest, share.divided->iterator)));
     Poly spare =
         POLY(plus, nest, share_trips(nest, &share), -work / operations_per_trip(nest, &share));
     if (static_bound(nest, spare, GREATEST) < 0)
@@ -250,7 +251,7 @@ static bool share_out(Nest *nest) {
   if (nest->algebra.failed || nest->symbols.count + 2 * shares.count > MAX_SYMBOLS)
     return decline(context, loop, REASON_UNSUPPORTED, NULL, "its bounds are too complicated");
   const char *clash = find_runtime_clash(context);
-  if (clash)
+  if (UNSAFE(clash))
     return decline(context, loop, REASON_LIMIT, NULL, "the program has its own %s", clash);
   if (LoopxMayBeInCallGraphWalk(context->original))
     return decline(context, loop, REASON_LIMIT, "run it outside cgscc(...), after invalidate<lcg>",

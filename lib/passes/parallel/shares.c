@@ -5,6 +5,7 @@
 #include "nest/edit.h"
 #include "nest/plan.h"
 #include "nest/range.h"
+#include "passes/parallel/team.h"
 
 #include <stdlib.h>
 
@@ -34,20 +35,15 @@ static bool asks_about_thread(Nest *nest, Node *loop) {
   return false;
 }
 
-static bool knows_errno_location(const Nest *nest) {
-  const char *triple = LLVMGetTarget(nest->context->module);
-  return strstr(triple, "-linux") && !strstr(triple, "android");
-}
-
 /* Each thread has its own scalars and its own errno. The last error in the order of the divided
    loop is handed back, which is the program's last only if no loop is round that one. */
 static bool is_private(const Nest *nest, const Share *share, Reference write) {
   const Array *array = write.access->array;
   if (array->kind == ARRAY_ERRNO)
-    return knows_errno_location(nest) && !array->may_overlap &&
-           (share->whole == share->divided || !nest->errno_order_matters);
+    return SAFE(knows_errno_location(nest->context)) && SAFE(!array->may_overlap) &&
+           SAFE(share->whole == share->divided || !nest->errno_order_matters);
   const Node *owner = is_under(write.node, share->divided) ? share->divided : share->whole;
-  return is_under(scope_of(write.node, array), owner);
+  return SAFE(is_under(scope_of(write.node, array), owner));
 }
 
 static bool can_share(Nest *nest, Share *share) {
@@ -60,16 +56,19 @@ static bool can_share(Nest *nest, Share *share) {
         return false;
     } else if (reference.node != share->divided && is_under(reference.node, share->divided)) {
       LIST_PUSH(nest->arena, inside, reference);
-    } else if (reference.writes) {
+      share->stores_once |=
+          UNSAFE(reference.writes && !access_uses(reference.access, share->divided->iterator));
+    } else if (UNSAFE(reference.writes)) {
       return false;
     } else {
       LIST_PUSH(nest->arena, outside, reference);
     }
   }
   Pairs any = {.shared = share->whole->parent}, apart = pairs_apart(nest, share->divided, 1);
-  apart.shared = any.shared;
-  return !any_conflict(nest, inside, inside, &apart) &&
-         !any_conflict(nest, outside, inside, &any) && !asks_about_thread(nest, share->whole);
+  PRECAUTION(apart.shared = any.shared);
+  return SAFE(!any_conflict(nest, inside, inside, &apart)) &&
+         SAFE(!any_conflict(nest, outside, inside, &any)) &&
+         SAFE(!asks_about_thread(nest, share->whole));
 }
 
 static bool is_uneven(Nest *nest, const Share *share) {
@@ -159,7 +158,7 @@ static NodeList split_off_free_parts(Nest *nest, Node *loop) {
     return (NodeList){0};
   /* A scalar that is expanded over the loop would be shared between the threads. */
   unsigned extent = loop->extent;
-  loop->extent = 0;
+  PRECAUTION(loop->extent = 0);
   Partition partition = find_partition(nest, loop);
   loop->extent = extent;
   uint64_t free_parts = partition.count > 1 ? find_free_parts(nest, loop, &partition) : 0;

@@ -10,6 +10,7 @@ typedef struct {
   Node *whole, *divided;
   bool is_uneven; /* The work changes from one iteration to the next. */
   bool sets_errno;
+  bool stores_once; /* To one place for all iterations, which might be errno. */
   bool by_fission;
 } Share;
 

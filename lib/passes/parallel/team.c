@@ -71,6 +71,24 @@ static LLVMValueRef ask(Context *context, Entry entry) {
              : LLVMBuildZExt(context->builder, answer, LLVMInt64TypeInContext(context->llvm), "");
 }
 
+bool knows_errno_location(const Context *context) {
+  const char *triple = LLVMGetTarget(context->module);
+  return strstr(triple, "-linux") && !strstr(triple, "android");
+}
+
+/* A library may change errno, as libomp does when it starts. Null if that cannot be undone. */
+static LLVMValueRef build_errno_save(Context *context) {
+  return knows_errno_location(context)
+             ? LLVMBuildLoad2(context->builder, LLVMInt32TypeInContext(context->llvm),
+                              ask(context, ERRNO_LOCATION), "")
+             : NULL;
+}
+
+static void build_errno_restore(Context *context, LLVMValueRef saved) {
+  if (saved)
+    LLVMBuildStore(context->builder, saved, ask(context, ERRNO_LOCATION));
+}
+
 LLVMValueRef build_team_is_available(Context *context) {
   LLVMBuilderRef builder = context->builder;
   LLVMTypeRef flag = LLVMInt1TypeInContext(context->llvm);
@@ -80,9 +98,11 @@ LLVMValueRef build_team_is_available(Context *context) {
     linked =
         LLVMBuildAnd(builder, linked, LLVMBuildIsNotNull(builder, declare(context, entry), ""), "");
   Branch branch = begin_if(context, linked, ODDS_LIKELY);
+  LLVMValueRef saved_errno = build_errno_save(context);
   LLVMValueRef outside = LLVMBuildIsNull(builder, ask(context, LEVEL), "");
   LLVMValueRef several =
       LLVMBuildICmp(builder, LLVMIntUGT, ask(context, MAX_THREADS), constant_i64(context, 1), "");
+  PRECAUTION(build_errno_restore(context, saved_errno));
   build_set(context, available, LLVMBuildAnd(builder, outside, several, ""));
   end_if(context, &branch);
   return build_get(context, available);
@@ -212,6 +232,8 @@ JobBlocks divide_job(Context *context, const Job *job) {
   /* An instruction even for a constant range, so that the worker always has an input. */
   trips = build_binary_intrinsic(context, "llvm.smax", trips, constant_i64(context, 0));
 
+  LLVMValueRef saved_errno = job->may_store_errno ? NULL : build_errno_save(context);
+
   blocks.worker = continue_in_new_block(context, "worker");
   LLVMValueRef threads = ask(context, TEAM_SIZE), thread = ask(context, THREAD_NUMBER);
   int64_t round_count = job->is_uneven ? UNEVEN_ROUNDS : 1;
@@ -237,13 +259,14 @@ JobBlocks divide_job(Context *context, const Job *job) {
     build_error_report(context, error_slot, piece, build_errno_exchange(context, saved_error));
   mark_finished(end_counted_loop(context, &rounds));
   blocks.after_worker = continue_in_new_block(context, "joined");
+  PRECAUTION(build_errno_restore(context, saved_errno));
   if (error_slot)
-    build_error_delivery(context, error_slot);
+    PRECAUTION(build_error_delivery(context, error_slot));
   LLVMBuildBr(builder, after);
 
   replace_instruction(job->first, first);
   replace_instruction(job->last, last);
-  take_addresses_before(context, code, LLVMGetBasicBlockTerminator(fork));
+  PRECAUTION(take_addresses_before(context, code, LLVMGetBasicBlockTerminator(fork)));
   recompute_global_addresses(context, code);
   return blocks;
 }
@@ -262,6 +285,7 @@ void outline_job(Context *context, const JobBlocks *blocks) {
   LLVMInstructionEraseFromParent(call);
   static const char *const no_longer_true[] = {"memory", "nosync", "nofree"};
   for (unsigned i = 0; i < COUNT_OF(no_longer_true); i++)
-    LLVMRemoveEnumAttributeAtIndex(LoopxGetFunctionValue(context->function),
-                                   LLVMAttributeFunctionIndex, attribute_kind(no_longer_true[i]));
+    PRECAUTION(LLVMRemoveEnumAttributeAtIndex(LoopxGetFunctionValue(context->function),
+                                              LLVMAttributeFunctionIndex,
+                                              attribute_kind(no_longer_true[i])));
 }
