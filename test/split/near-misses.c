@@ -90,7 +90,7 @@ LOOP(period_below_zero) {
     x[value - a] = value / 4;
 }
 
-LOOP(column_below_zero) { TRIPS NOTE((i + a) % 20); }
+LOOP(column_below_zero) { TRIPS x[i] = (a - i) % 20; }
 
 LOOP(extension_wraps) {
   unsigned char at = a;
@@ -104,9 +104,8 @@ LOOP(index_starts_outside) {
   TRIPS x[i] = at = (at + 1) % 20;
 }
 
-// The cycle is entered part-way, once the first stretch has ended.
-LOOP(cycle_is_interrupted) {
-  unsigned channel = 0;
+LOOP(cycle_starts_part_way) {
+  unsigned channel = b;
   TRIPS {
     NOTE(channel);
     channel = (channel + 1) % 3;
@@ -181,9 +180,8 @@ LOOP(tested_after_the_store) {
   do {
     NOTE(1);
     i++;
-    before = x[45];
-    x[45] += 1;
-  } while (before < 47 + b);
+  } while (before = x[45], x[45] += 1, before < 47 + b);
+  x[46] = before;
 }
 
 // The divisor would be 0 if the index did not wrap.
@@ -269,7 +267,7 @@ int main(void) {
   RUN(extension_wraps);
   RUN(shift_drops_bits);
   RUN(index_starts_outside);
-  RUN(cycle_is_interrupted);
+  RUN(cycle_starts_part_way);
   RUN(divisor_moves);
   RUN(huge_divisor);
   RUN(not_a_mask);
