@@ -63,7 +63,11 @@ LLVMValueRef build_block_load(Context *context, const Target *target, LLVMTypeRe
   const char *text = is_x86
                          ? arena_format(context->arena, "%smovdqa %d($1), $0", prefix, displacement)
                          : arena_format(context->arena, "ldr ${0:q}, [$1, #%d]", displacement);
-  return build_assembly(context, text, is_x86 ? "=x,r" : "=w,r", type, address,
+  /* An external assembler gets the text as it is. LLVM would choose between `$(att$|intel$)` by our
+     dialect, not the file's, and ends Intel text by leaving the file in AT&T syntax. */
+  if (is_x86 && LoopxWritesIntelSyntax(context->module))
+    text = arena_format(context->arena, ".att_syntax\n\t%s\n\t.intel_syntax noprefix", text);
+return build_assembly(context, text, is_x86 ? "=x,r" : "=w,r", type, address,
                         READS_THROUGH_ARGUMENT);
 }
 

@@ -5,6 +5,10 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCTargetOptions.h>
+#include <llvm/MC/TargetRegistry.h>
 
 using namespace llvm;
 
@@ -26,6 +30,17 @@ bool LoopxHasTargetFeature(LoopxFunctionRef F, const char *Feature) {
     if (Listed.substr(1) == Feature + 1)
       Present = Listed.front() == '+';
   return Present;
+}
+
+bool LoopxWritesIntelSyntax(LLVMModuleRef M) {
+  const auto &Name = unwrap(M)->getTargetTriple();
+  std::string Error;
+  const Target *Found = TargetRegistry::lookupTarget(Name, Error);
+  if (!Found)
+    return false;
+  std::unique_ptr<MCRegisterInfo> Registers(Found->createMCRegInfo(Name));
+  std::unique_ptr<MCAsmInfo> Assembly(Found->createMCAsmInfo(*Registers, Name, MCTargetOptions()));
+  return Assembly->getAssemblerDialect() == 1;
 }
 
 bool LoopxIsLanewiseIntrinsic(unsigned Intrinsic) { return isTriviallyVectorizable(Intrinsic); }

@@ -13,6 +13,9 @@ unsigned LoopxCountVectorRegisters(LoopxFunctionRef F);
 /* Whether the function's subtarget has a feature such as "+avx2". */
 bool LoopxHasTargetFeature(LoopxFunctionRef F, const char *Feature);
 
+/* For an x86 module: whether assembly is printed as under -masm=intel. */
+bool LoopxWritesIntelSyntax(LLVMModuleRef M);
+
 /* Whether the intrinsic applies to vectors lane by lane, and which operands then stay scalar. */
 bool LoopxIsLanewiseIntrinsic(unsigned Intrinsic);
 bool LoopxIsScalarOperand(unsigned Intrinsic, unsigned Index);
