@@ -12,7 +12,7 @@ static unsigned fields_of(LLVMValueRef value) { return lane_count(LLVMTypeOf(val
 
 static bool names_field(LLVMValueRef index) {
   int64_t field;
-  return get_constant(index, &field) && field >= 0 && field < FIELDS;
+  return SAFE(get_constant(index, &field) && field >= 0 && field < FIELDS);
 }
 
 static bool treats_fields_apart(LLVMValueRef instruction) {
@@ -20,7 +20,7 @@ static bool treats_fields_apart(LLVMValueRef instruction) {
   case LLVMPHI:
     return true;
   case LLVMSelect:
-    return !fields_of(LLVMGetOperand(instruction, 0));
+    return SAFE(!fields_of(LLVMGetOperand(instruction, 0)));
   case LLVMInsertElement:
     return names_field(LLVMGetOperand(instruction, 2));
   case LLVMExtractElement:
@@ -43,12 +43,6 @@ bool carries_fields_in_vector(Context *context, LoopxLoopRef loop) {
     if (has_vector && (!treats_fields_apart(instruction) ||
                        (fields_of(instruction) && fields_of(instruction) != FIELDS)))
       return false;
-    for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use)) {
-      LLVMValueRef user = LLVMGetUser(use);
-      if (fields_of(instruction) && !defined_in_loop(loop, user) &&
-          (!LLVMIsAPHINode(user) || LLVMIsALandingPadInst(LLVMGetNextInstruction(user))))
-        return false;
-    }
   }
   return carries;
 }
@@ -105,7 +99,7 @@ static void add_field_phis(Splitter *splitter, LLVMValueRef phi, ValueList *phis
 static void join_fields(Splitter *splitter, LLVMValueRef phi) {
   Context *context = splitter->context;
   LLVMValueRef position = phi, whole = LLVMGetPoison(LLVMTypeOf(phi));
-  while (LLVMIsAPHINode(position))
+  while (LLVMIsAPHINode(position) || LLVMIsALandingPadInst(position))
     position = LLVMGetNextInstruction(position);
   build_before(context, position);
   for (unsigned field = 0; field < FIELDS; field++)
