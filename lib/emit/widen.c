@@ -56,12 +56,12 @@ bool is_same_operation(LLVMValueRef model, LLVMValueRef other) {
     if (LLVMTypeOf(LLVMGetOperand(other, i)) != LLVMTypeOf(LLVMGetOperand(model, i)))
       return false;
   if (LLVMCanValueUseFastMathFlags(model) &&
-      LLVMGetFastMathFlags(other) != LLVMGetFastMathFlags(model))
+      UNSAFE(LLVMGetFastMathFlags(other) != LLVMGetFastMathFlags(model)))
     return false;
   if (opcode == LLVMGetElementPtr)
     return LLVMGetGEPSourceElementType(other) == LLVMGetGEPSourceElementType(model);
-  return opcode == LLVMICmp   ? LLVMGetICmpPredicate(other) == LLVMGetICmpPredicate(model)
-         : opcode == LLVMFCmp ? LLVMGetFCmpPredicate(other) == LLVMGetFCmpPredicate(model)
+  return opcode == LLVMICmp   ? SAFE(LLVMGetICmpPredicate(other) == LLVMGetICmpPredicate(model))
+         : opcode == LLVMFCmp ? SAFE(LLVMGetFCmpPredicate(other) == LLVMGetFCmpPredicate(model))
                               : true;
 }
 
@@ -125,8 +125,8 @@ LLVMValueRef build_like(Context *context, LLVMValueRef model, LLVMValueRef *oper
     return result;
   LoopxCopyFlags(model, result);
   if (!keep_poison_flags) {
-    LoopxDropPoisonFlags(result);
-    LoopxDropUndefinedBehaviourAnnotations(result);
+    PRECAUTION(LoopxDropPoisonFlags(result));
+    PRECAUTION(LoopxDropUndefinedBehaviourAnnotations(result));
   }
   return result;
 }

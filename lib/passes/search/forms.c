@@ -36,11 +36,11 @@ static uint64_t index_scale(const Search *search, LLVMValueRef address, unsigned
 static bool find_step(const Search *search, LLVMValueRef value, Variable *variable) {
   LLVMValueRef quiet = on_quiet_paths(search, value);
   if (quiet != value)
-    variable->form.sources |= FROM_STATE;
+    PRECAUTION(variable->form.sources |= FROM_STATE);
   if (quiet == variable->phi)
     return true;
   if (!is_inside(search, quiet) || !is_widenable(quiet) ||
-      width_of(search, quiet) < width_of(search, variable->phi))
+      UNSAFE(width_of(search, quiet) < width_of(search, variable->phi)))
     return false;
   LLVMOpcode opcode = opcode_of(quiet);
   uint64_t scale = opcode == LLVMAdd ? 1 : opcode == LLVMSub ? UINT64_MAX : 0;
@@ -70,7 +70,7 @@ static bool can_recompute(Search *search, LLVMValueRef value, unsigned depth, in
     return true;
   const Variable *variable = variable_of(search, value);
   if (variable)
-    return variable->role == ROLE_INDUCTION && !variable->form.sources;
+    return SAFE(variable->role == ROLE_INDUCTION && !variable->form.sources);
   if (LLVMIsALoadInst(value)) {
     if (!is_plain_access(value) || !ends_every_iteration(search, value))
       return false;
@@ -120,27 +120,27 @@ static bool can_load_ahead(Search *search, LLVMValueRef load, Form address) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
   if (search->has_work)
     FOR_EACH (instruction, search->instructions)
-      if (LLVMIsAStoreInst(instruction) && LoopxMayModify(function, instruction, load))
+      if (LLVMIsAStoreInst(instruction) && UNSAFE(LoopxMayModify(function, instruction, load)))
         return false;
   if (block == search->header && !(address.sources & FROM_CARRIED))
     return true;
-  bool loaded_before = !(address.sources & (FROM_STATE | FROM_CARRIED)) &&
-                       !search->has_writing_call &&
-                       LoopxBlockDominates(function, block, search->latch);
-  return loaded_before ||
-         (!is_inside(search, access_pointer(load)) && LoopxIsSafeToSpeculate(function, load, NULL));
+  bool loaded_before = SAFE(!(address.sources & (FROM_STATE | FROM_CARRIED))) &&
+                       SAFE(!search->has_writing_call) &&
+                       SAFE(LoopxBlockDominates(function, block, search->latch));
+  return loaded_before || (!is_inside(search, access_pointer(load)) &&
+                           SAFE(LoopxIsSafeToSpeculate(function, load, NULL)));
 }
 
 static Form form_of_load(Search *search, LLVMValueRef load) {
   Form address = form_of(search, access_pointer(load));
   Form form = {.sources = address.sources | FROM_MEMORY};
-  if (!is_plain_access(load))
+  if (UNSAFE(!is_plain_access(load)))
     return form;
   if (address.kind == FORM_LINEAR)
     form.kind = FORM_LANES;
   if (address.kind == FORM_UNIFORM && can_load_ahead(search, load, address)) {
     form.kind = FORM_UNIFORM;
-    form.sources |= search->last_write && !search->has_work ? FROM_STATE : 0;
+    PRECAUTION(form.sources |= search->last_write && !search->has_work ? FROM_STATE : 0);
   }
   return form;
 }
@@ -178,7 +178,7 @@ static uint64_t linear_step(Search *search, LLVMValueRef value) {
     for (unsigned i = 1; i < count_inputs(value); i++) {
       LLVMValueRef index = LLVMGetOperand(value, i);
       uint64_t index_step = (uint64_t)form_of(search, index).step;
-      if (index_step && (width_of(search, index) != 64 || !index_scale(search, value, i)))
+      if (index_step && (UNSAFE(width_of(search, index) != 64) || !index_scale(search, value, i)))
         return 0;
       step += index_step ? index_step * index_scale(search, value, i) : 0;
     }
@@ -189,12 +189,14 @@ static uint64_t linear_step(Search *search, LLVMValueRef value) {
 }
 
 static Form form_of_operation(Search *search, LLVMValueRef value) {
-  if (!is_widenable(value) || !LoopxIsSafeToSpeculate(search->context->function, value, NULL))
+  if (!is_widenable(value) ||
+      UNSAFE(!LoopxIsSafeToSpeculate(search->context->function, value, NULL)))
     return (Form){0};
   Form form = {.kind = FORM_UNIFORM};
   for (unsigned i = 0; i < count_inputs(value); i++) {
     Form input = form_of(search, LLVMGetOperand(value, i));
-    if (input.kind == FORM_UNKNOWN || (input.kind != FORM_UNIFORM && input_stays_scalar(value, i)))
+    if (input.kind == FORM_UNKNOWN ||
+        (input.kind != FORM_UNIFORM && UNSAFE(input_stays_scalar(value, i))))
       return (Form){0};
     form.kind = MAX(form.kind, input.kind);
     form.sources |= input.sources;
@@ -254,8 +256,8 @@ bool read_count_test(Search *search, LLVMValueRef condition, bool stays_if, Coun
   case LLVMIntULE:
   case LLVMIntSLT:
   case LLVMIntSLE:
-    return count->step > 0;
+    return SAFE(count->step > 0);
   default:
-    return count->step < 0;
+    return SAFE(count->step < 0);
   }
 }

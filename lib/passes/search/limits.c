@@ -55,8 +55,7 @@ static LLVMValueRef build_extension_limit(Scalars *scalars, Timed extension) {
   if (opcode_of(value) == LLVMAnd)
     get_constant(LLVMGetOperand(value, 1), &greatest);
   else
-    greatest = (int64_t)(UINT64_MAX >>
-                         (64 + is_signed - integer_bits(LLVMTypeOf(LLVMGetOperand(value, 0)))));
+    greatest = INT64_MAX >> (63 + is_signed - integer_bits(LLVMTypeOf(LLVMGetOperand(value, 0))));
   int64_t least = is_signed ? -greatest - 1 : 0;
   return build_count(scalars->search->context,
                      (CountTest){build_scalar(scalars, value, extension.time),
@@ -87,8 +86,9 @@ static LLVMValueRef build_store_limit(Scalars *scalars, const Stream *stream, LL
   int64_t size = form_of(search, access_pointer(store)).step;
   LLVMValueRef lead = LLVMBuildSub(builder, build_address(scalars, store, stream->time),
                                    build_address(scalars, stream->load, stream->time), "");
-  bool keeps_pace = size == stream->step;
-  bool in_place = keeps_pace && position_of(search, stream->last_load) < position_of(search, store);
+  bool keeps_pace = SAFE(size == stream->step);
+  bool in_place =
+      keeps_pace && SAFE(position_of(search, stream->last_load) < position_of(search, store));
   LLVMValueRef zero = constant_i64(context, 0);
   LLVMValueRef is_behind =
       LLVMBuildICmp(builder, LLVMIntSLE, lead, constant_i64(context, in_place ? 0 : -size), "");
@@ -110,17 +110,18 @@ LLVMValueRef build_limit(Scalars *scalars) {
                          WORK_BYTES / llabs(search->streams.items[0].step) + search->looks_back);
   FOR_EACH (test, search->tests)
     if (test.kind == TEST_COUNT)
-      limit = build_lesser(context, limit, build_test_limit(scalars, &test));
+      PRECAUTION(limit = build_lesser(context, limit, build_test_limit(scalars, &test)));
   FOR_EACH (extension, search->extensions)
-    limit = build_lesser(context, limit, build_extension_limit(scalars, extension));
+    PRECAUTION(limit = build_lesser(context, limit, build_extension_limit(scalars, extension)));
   if (limit)
     limit = LLVMBuildMul(context->builder, limit, constant_i64(context, search->copies), "");
   FOR_EACH (stream, search->streams)
     if (search->is_proved)
-      limit = build_lesser(context, limit, build_object_limit(scalars, &stream));
+      PRECAUTION(limit = build_lesser(context, limit, build_object_limit(scalars, &stream)));
   FOR_EACH (hazard, search->hazards)
-    limit = build_lesser(
-        context, limit,
-        build_store_limit(scalars, &search->streams.items[hazard.stream], hazard.store));
+    PRECAUTION(limit =
+                   build_lesser(context, limit,
+                                build_store_limit(scalars, &search->streams.items[hazard.stream],
+                                                  hazard.store)));
   return limit;
 }

@@ -26,16 +26,17 @@ static unsigned size_of(const Search *search, LLVMValueRef access) {
 }
 
 /* An earlier load of the same element stands for this one. */
-static LLVMValueRef first_load_like(const Search *search, LLVMValueRef load) {
+static LLVMValueRef first_load_like(Search *search, LLVMValueRef load) {
   LoopxFunctionRef function = search->context->function;
   FOR_EACH (other, search->instructions) {
     if (other == load)
       break;
     if (LLVMIsALoadInst(other) && LLVMTypeOf(other) == LLVMTypeOf(load) &&
-        LoopxBlockDominates(function, LLVMGetInstructionParent(other),
-                            LLVMGetInstructionParent(load)) &&
+        SAFE(LoopxBlockDominates(function, LLVMGetInstructionParent(other),
+                                 LLVMGetInstructionParent(load))) &&
         LoopxGetScev(function, access_pointer(other)) ==
-            LoopxGetScev(function, access_pointer(load)))
+            LoopxGetScev(function, access_pointer(load)) &&
+        SAFE(form_of(search, other).kind == FORM_LANES))
       return other;
   }
   return load;
@@ -48,7 +49,7 @@ static void find_object(Search *search, Stream *stream) {
   const Variable *variable = variable_of(search, pointer);
   if (variable && variable->role == ROLE_INDUCTION && !variable->form.sources)
     pointer = incoming_from(pointer, search->preheader);
-  if (is_inside(search, pointer) || llabs(stream->step) != size_of(search, stream->load))
+  if (is_inside(search, pointer) || UNSAFE(llabs(stream->step) != size_of(search, stream->load)))
     return;
   LLVMValueRef object =
       LoopxGetReadableObject(search->context->function, pointer, &stream->object_size);
@@ -56,13 +57,12 @@ static void find_object(Search *search, Stream *stream) {
     stream->object = object;
 }
 
-static bool is_element(const Search *search, LLVMValueRef load) {
+static bool is_element(LLVMValueRef load) {
   LLVMTypeRef type = LLVMTypeOf(load);
   unsigned bits = integer_bits(type);
   bool is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-  return !LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(load))) &&
-         (is_floating(type) || (is_pointer && !LLVMGetPointerAddressSpace(type)) ||
-          (bits == 8 * size_of(search, load) && bits <= 64 && (bits & (bits - 1)) == 0));
+  return is_floating(type) || (is_pointer && !LLVMGetPointerAddressSpace(type)) ||
+         (bits >= 8 && bits <= 64 && (bits & (bits - 1)) == 0);
 }
 
 static bool need(Search *search, LLVMValueRef value, int time);
@@ -81,13 +81,13 @@ static bool need_stream(Search *search, LLVMValueRef given, int time) {
     return true;
   }
   Form address = form_of(search, access_pointer(load));
-  if (!is_element(search, load))
+  if (UNSAFE(!is_element(load)))
     return fail(search, load, "the elements that it tests do not fit a vector");
   /* A step that begins in the past must find the past as it was. */
   bool is_past = search->looks_back && time <= 0;
-  if (is_past && ((address.sources & (FROM_STATE | FROM_CARRIED)) ||
+  if (is_past && (UNSAFE(address.sources & (FROM_STATE | FROM_CARRIED)) ||
                   (search->has_events && !ends_every_iteration(search, load)) ||
-                  (time < 0 && (search->has_events || search->has_work))))
+                  UNSAFE(time < 0 && (search->has_events || search->has_work))))
     return fail(search, load, "an element that it carries may have changed since it was loaded");
   Stream stream = {load, time, order, address.step, .last_load = given};
   LIST_INSERT(search->context->arena, search->streams, at, stream);
@@ -242,13 +242,13 @@ static bool check_unproved_streams(Search *search) {
   if (!block_bytes)
     return fail(search, NULL, "this target has no safe way to read past the exit");
   FOR_EACH (stream, search->streams) {
-    if (!is_on_spine(search, stream.load))
+    if (UNSAFE(!is_on_spine(search, stream.load)))
       return fail(search, stream.load, "it reads an array of unknown size only under a condition");
-    if (stream_index > 1 || llabs(stream.step) != llabs(first->step))
+    if (UNSAFE(stream_index > 1) || UNSAFE(llabs(stream.step) != llabs(first->step)))
       return fail(search, stream.load, "it tests too many kinds of array of unknown size");
   }
   FOR_EACH (test, search->tests)
-    if (test.kind == TEST_LANES && test.order < first->order)
+    if (test.kind == TEST_LANES && UNSAFE(test.order < first->order))
       return fail(search, NULL, "it may leave before it reads an array of unknown size");
   search->lanes = block_bytes / (unsigned)llabs(first->step);
   return true;
@@ -259,8 +259,9 @@ static bool choose_loads(Search *search) {
   search->is_proved = true;
   reroll(search);
   FOR_EACH (stream, search->streams) {
-    if (stream.step < -8 || stream.step > 8 || llabs(stream.step) < size_of(search, stream.load) ||
-        (llabs(stream.step) & (llabs(stream.step) - 1)))
+    if (UNSAFE(stream.step < -8 || stream.step > 8) ||
+        UNSAFE(llabs(stream.step) < size_of(search, stream.load)) ||
+        UNSAFE(llabs(stream.step) & (llabs(stream.step) - 1)))
       return fail(search, stream.load, "the elements that it tests are not next to each other");
     find_object(search, &search->streams.items[stream_index]);
     search->is_proved &= search->streams.items[stream_index].object != NULL;
@@ -288,21 +289,29 @@ static bool is_reduction(const Search *search, const Variable *variable) {
   return true;
 }
 
+/* The loads that one stream stands for may differ in what their types can alias. */
+static bool may_overwrite(const Search *search, LLVMValueRef store, const Stream *stream) {
+  FOR_EACH (load, search->instructions)
+    if (map_get(&search->stream_loads, load) == stream->load &&
+        LoopxMayModify(search->context->function, store, load))
+      return true;
+  return false;
+}
+
 static bool check_work_access(Search *search, LLVMValueRef access) {
   LLVMValueRef pointer = access_pointer(access);
   Form address = form_of(search, pointer);
   if (LLVMIsALoadInst(access))
     return address.kind == FORM_UNIFORM || address.kind == FORM_LINEAR;
   FOR_EACH (stream, search->streams) {
-    if (!LoopxMayModify(search->context->function, access, stream.load))
+    if (!may_overwrite(search, access, &stream))
       continue;
-    if (stream.step < 0)
+    if (UNSAFE(stream.step < 0))
       return false;
     LIST_PUSH(search->context->arena, search->hazards, (Hazard){access, stream_index});
   }
-  return address.step == size_of(search, access) && !(address.sources & FROM_CARRIED) &&
-         !LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) && need(search, pointer, 0) &&
-         need(search, pointer, search->looks_back);
+  return SAFE(address.step == size_of(search, access)) && !(address.sources & FROM_CARRIED) &&
+         need(search, pointer, 0) && need(search, pointer, search->looks_back);
 }
 
 static bool check_work(Search *search) {
@@ -338,7 +347,7 @@ static bool match_quiet_iterations(Search *search) {
       fresh.avoids_assignments = true;
       continue;
     }
-    if (search->has_work ? search->has_events : has_work_variable(search))
+    if (search->has_work ? UNSAFE(search->has_events) : UNSAFE(has_work_variable(search)))
       return false;
     if (find_tests(search) && (!search->has_work || check_work(search)) && choose_loads(search))
       return true;
@@ -358,8 +367,7 @@ bool match_search(Context *context, LoopxLoopRef loop, Search *search) {
                   .preheader = LoopxGetLoopPreheader(loop),
                   .target = describe_target(context),
                   .copies = 1};
-  if (!fresh.latch || !fresh.target.vector_bytes || LLVMPointerSize(context->layout) != 8 ||
-      LLVMByteOrder(context->layout) != LLVMLittleEndian)
+  if (!fresh.latch || !fresh.target.vector_bytes || UNSAFE(LLVMPointerSize(context->layout) != 8) )
     return decline(context, loop, REASON_NO_MATCH, NULL, "searches need a 64-bit vector target");
   survey_loop(&fresh);
   *search = fresh;

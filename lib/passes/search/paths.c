@@ -26,16 +26,16 @@ int position_of(const Search *search, LLVMValueRef instruction) {
 
 static bool may_be_skipped(const Search *search, LLVMBasicBlockRef block) {
   if (map_get(&search->refused, block) ||
-      LoopxGetLoopFor(search->context->function, block) != search->loop)
+      UNSAFE(LoopxGetLoopFor(search->context->function, block) != search->loop))
     return false;
   FOR_EACH_INSTRUCTION (instruction, block) {
     LLVMOpcode opcode = opcode_of(instruction);
     if (LLVMIsATerminatorInst(instruction))
-      return opcode == LLVMBr || opcode == LLVMSwitch;
+      return SAFE(opcode == LLVMBr || opcode == LLVMSwitch);
     if (is_annotation(instruction) || (search->has_work && is_plain_access(instruction)))
       continue;
-    if (opcode == LLVMAlloca || LoopxMayWriteMemory(instruction) ||
-        !LoopxAlwaysContinues(instruction))
+    if (opcode == LLVMAlloca || UNSAFE(LoopxMayWriteMemory(instruction)) ||
+        UNSAFE(!LoopxAlwaysContinues(instruction)))
       return false;
   }
   return false;
@@ -160,7 +160,7 @@ LLVMValueRef on_quiet_paths(const Search *search, LLVMValueRef value) {
 }
 
 bool ends_every_iteration(const Search *search, LLVMValueRef instruction) {
-  return position_of(search, instruction) > search->last_write &&
-         LoopxBlockDominates(search->context->function, LLVMGetInstructionParent(instruction),
-                             search->latch);
+  return SAFE(position_of(search, instruction) > search->last_write) &&
+         SAFE(LoopxBlockDominates(search->context->function, LLVMGetInstructionParent(instruction),
+                                  search->latch));
 }

@@ -34,9 +34,9 @@ static bool is_stream_copy(const Copies *copies, unsigned index) {
          is_on_spine(copies->search, stream->load) &&
          find_constant_distance(copies->search->context, access_pointer(first->load),
                                 access_pointer(stream->load), &distance) &&
-         distance == copy * copies->element_step &&
-         count_tests_before(copies, stream) ==
-             copy * copies->tests_each + count_tests_before(copies, first);
+         SAFE(distance == copy * copies->element_step) &&
+         SAFE(count_tests_before(copies, stream) ==
+              copy * copies->tests_each + count_tests_before(copies, first));
 }
 
 static bool is_load_copy(const Copies *copies, LLVMValueRef load, LLVMValueRef first,
@@ -81,8 +81,9 @@ static bool are_copies(const Copies *copies) {
   FOR_EACH (test, copies->tests) {
     const Test *first = &copies->tests.items[test_index % copies->tests_each];
     if (!map_get(&search->on_spine, test.block) || LLVMIsASwitchInst(first->condition) ||
-        !is_value_copy(copies, test.condition, first->condition, test_index / copies->tests_each,
-                       test.stays_if != first->stays_if, 0))
+        UNSAFE(!is_value_copy(copies, test.condition, first->condition,
+                              test_index / copies->tests_each, test.stays_if != first->stays_if,
+                              0)))
       return false;
   }
   return true;

@@ -23,7 +23,7 @@ typedef struct {
 
 /* Whether the test's count is known before any iteration has run, whichever paths they take. */
 static bool is_known_ahead(Search *search, const Test *test) {
-  return test->kind == TEST_COUNT && !form_of(search, test->condition).sources;
+  return test->kind == TEST_COUNT && SAFE(!form_of(search, test->condition).sources);
 }
 
 static void write_variables(const Rewrite *rewrite, ValueList state) {
@@ -114,7 +114,7 @@ static LLVMValueRef run_iterations(const Rewrite *rewrite, ValueList *state, LLV
   /* Computed afresh, the inductions do not tie later code to this loop's registers. */
   FOR_EACH (value, first) {
     const Variable *variable = &rewrite->search->variables.items[value_index];
-    if (variable->role == ROLE_INDUCTION && !variable->form.sources)
+    if (variable->role == ROLE_INDUCTION && SAFE(!variable->form.sources))
       state->items[value_index] = build_advance(context, value, variable->form.step, count);
   }
   return branch;
@@ -165,7 +165,8 @@ static LLVMValueRef skip_ahead(const Rewrite *rewrite, ValueList *state) {
   LLVMValueRef count = LLVMBuildUDiv(context->builder, build_scan(&scalars),
                                      constant_i64(context, search->copies), "");
   if (search->looks_back)
-    count = build_binary_intrinsic(context, "llvm.usub.sat", count, constant_i64(context, 1));
+    PRECAUTION(
+        count = build_binary_intrinsic(context, "llvm.usub.sat", count, constant_i64(context, 1)));
   if (search->has_work)
     do_work(rewrite, state, count);
   else

@@ -242,8 +242,9 @@ static LLVMValueRef build_segment(const Scan *scan) {
   if (scan->rotation) {
     LLVMValueRef early = events_between(scan, first, INT_MIN, scan->second_order);
     if (early)
-      leave_if_any(scan, low_bits(scan, LLVMBuildLShr(builder, bits_of(scan, early), shift, ""), 2),
-                   ODDS_UNLIKELY, scan->found, true);
+      PRECAUTION(leave_if_any(
+          scan, low_bits(scan, LLVMBuildLShr(builder, bits_of(scan, early), shift, ""), 2),
+          ODDS_UNLIKELY, scan->found, true));
     load_block_round(scan, 1, at);
     lane = build_binary_intrinsic(context, "llvm.umax", lane, lane_at(scan, &streams[1], at));
   }
@@ -254,7 +255,8 @@ static LLVMValueRef build_segment(const Scan *scan) {
     count = build_lesser(context, count, LLVMBuildSub(builder, scan->limit, at, ""));
   if (scan->limit || scan->rotation) {
     LLVMValueRef unused = LLVMBuildSub(builder, number(scan, 64), lanes_as_bits(scan, count), "");
-    bits = LLVMBuildAnd(builder, bits, LLVMBuildLShr(builder, number(scan, -1), unused, ""), "");
+    PRECAUTION(bits = LLVMBuildAnd(builder, bits,
+                                   LLVMBuildLShr(builder, number(scan, -1), unused, ""), ""));
   }
   leave_if_any(scan, bits, ODDS_UNKNOWN, scan->found, true);
   return LLVMBuildAdd(builder, at, count, "");
@@ -280,9 +282,10 @@ static LLVMValueRef build_two_halves(const Scan *scan, LLVMValueRef at, LLVMBasi
   LLVMValueRef bits = LLVMBuildAnd(builder, bits_of(scan, events), bits_of(scan, before), "");
   if (early) {
     LLVMValueRef through = bits_of(scan, compare_lanes(scan, LLVMIntSLE, split));
-    bits = LLVMBuildOr(builder, bits, LLVMBuildAnd(builder, bits_of(scan, early), through, ""), "");
+    PRECAUTION(bits = LLVMBuildOr(builder, bits,
+                                  LLVMBuildAnd(builder, bits_of(scan, early), through, ""), ""));
   }
-  leave_if_any(scan, bits, ODDS_UNLIKELY, retry, false);
+  PRECAUTION(leave_if_any(scan, bits, ODDS_UNLIKELY, retry, false));
   load_block_from(scan, 1, LLVMBuildAdd(builder, at, split, ""), 0);
   return LLVMBuildAnd(builder, bits_of(scan, events_between(scan, at, INT_MIN, INT_MAX)),
                       LLVMBuildNot(builder, bits_of(scan, before), ""), "");
@@ -356,14 +359,15 @@ static LLVMValueRef build_can_start(const Scan *scan) {
     if (test.kind != TEST_UNIFORM)
       continue;
     LLVMValueRef value = build_scalar(scan->scalars, test.condition, test.time);
-    can = LLVMBuildAnd(builder, test.stays_if ? value : LLVMBuildNot(builder, value, ""), can, "");
+    PRECAUTION(can = LLVMBuildAnd(builder, test.stays_if ? value : LLVMBuildNot(builder, value, ""),
+                                  can, ""));
   }
   FOR_EACH (stream, search->streams) {
     int64_t size = (int64_t)LLVMStoreSizeOfType(scan->context->layout, LLVMTypeOf(stream.load));
     if (search->is_proved || size == 1)
       continue;
     LLVMValueRef excess = low_bits(scan, address_at(scan, &stream, NULL), size);
-    can = LLVMBuildAnd(builder, LLVMBuildIsNull(builder, excess, ""), can, "");
+    PRECAUTION(can = LLVMBuildAnd(builder, LLVMBuildIsNull(builder, excess, ""), can, ""));
   }
   return can;
 }

@@ -5,6 +5,11 @@
 #include "loopx/glue/facts.h"
 #include "passes/search/search.h"
 
+static LLVMValueRef build_defined(Context *context, LLVMValueRef value) {
+  PRECAUTION(value = LLVMBuildFreeze(context->builder, value, ""));
+  return value;
+}
+
 LLVMValueRef build_advance(Context *context, LLVMValueRef start, int64_t step, LLVMValueRef count) {
   LLVMBuilderRef builder = context->builder;
   LLVMTypeRef type = LLVMTypeOf(start);
@@ -20,7 +25,7 @@ Scalars scalars_at(Search *search, ValueList state, LLVMValueRef distance) {
   FOR_EACH (variable, search->variables) {
     if (variable.role != ROLE_INDUCTION && variable.role != ROLE_STATE)
       continue;
-    LLVMValueRef value = LLVMBuildFreeze(context->builder, state.items[variable_index], "");
+    LLVMValueRef value = build_defined(context, state.items[variable_index]);
     if (distance && variable.role == ROLE_INDUCTION)
       value = build_advance(context, value, variable.form.step, distance);
     map_put(context->arena, &scalars.values[-EARLIEST_TIME], variable.phi, value);
@@ -35,7 +40,7 @@ static LLVMValueRef build_new_scalar(Scalars *scalars, LLVMValueRef value, int t
     return LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value) ||
                    LLVMIsAConstantPointerNull(value)
                ? value
-               : LLVMBuildFreeze(context->builder, value, "");
+               : build_defined(context, value);
   const Variable *variable = variable_of(search, value);
   if (variable && variable->role == ROLE_CARRIED)
     return build_scalar(scalars, variable->next, time - 1);
@@ -49,7 +54,7 @@ static LLVMValueRef build_new_scalar(Scalars *scalars, LLVMValueRef value, int t
   LLVMValueRef *inputs = NEW_ARRAY(context->arena, LLVMValueRef, count_inputs(value));
   for (unsigned i = 0; i < count_inputs(value); i++)
     inputs[i] = build_scalar(scalars, LLVMGetOperand(value, i), time);
-  return LLVMBuildFreeze(context->builder, build_like(context, value, inputs, false), "");
+  return build_defined(context, build_like(context, value, inputs, false));
 }
 
 LLVMValueRef build_scalar(Scalars *scalars, LLVMValueRef value, int time) {
@@ -78,7 +83,7 @@ static LLVMValueRef vector_of(Lanes *lanes, LLVMValueRef value, int time) {
 
 /* One poison lane would poison the answer for all. */
 static LLVMValueRef defined_vector_of(Lanes *lanes, LLVMValueRef value, int time) {
-  return LLVMBuildFreeze(lanes->search->context->builder, vector_of(lanes, value, time), "");
+  return build_defined(lanes->search->context, vector_of(lanes, value, time));
 }
 
 static LLVMValueRef mask_of_all(const Search *search, bool value) {
