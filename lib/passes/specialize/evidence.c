@@ -86,7 +86,7 @@ static int64_t row_length(Context *context, LoopxLoopRef loop) {
     Induction address;
     int64_t row = 0;
     int64_t size = (int64_t)LLVMStoreSizeOfType(context->layout, access_type(access));
-    if (find_induction(context, loop, access_pointer(access), &address) &&
+    if (size && find_induction(context, loop, access_pointer(access), &address) &&
         address.constant_step == size && LoopxGetScevLoop(address.start) &&
         get_scev_constant(LoopxGetScevOperand(address.start, 1), &row) && row % size == 0 &&
         row > -INT32_MAX && llabs(row / size) > 2 && (!least || llabs(row / size) < least))
@@ -160,9 +160,9 @@ static bool looks_interleaved(Context *context, const Root *root) {
         !find_induction(context, loop, access_pointer(instruction), &induction))
       continue;
     reads |= opcode_of(instruction) == LLVMLoad;
+    int64_t size = (int64_t)LLVMStoreSizeOfType(context->layout, access_type(instruction));
     if (LLVMGetTypeKind(access_type(instruction)) == LLVMPointerTypeKind ||
-        llabs(induction.constant_step) !=
-            (int64_t)LLVMStoreSizeOfType(context->layout, access_type(instruction)))
+        (induction.constant_step != size && induction.constant_step != -size))
       return false;
     bool is_reused = LoopxIsScevInvariant(context->function, induction.start, outer);
     reuses |= is_reused;

@@ -28,8 +28,8 @@ typedef struct {
 } Flattening;
 
 static bool ends_at_latch(Context *context, LoopxLoopRef loop, TripCount *count) {
-  return find_trip_count(context, loop, count) && count->is_only_exit &&
-         count->test.block == LoopxGetLoopLatch(loop);
+  return find_trip_count(context, loop, count) &&
+         SAFE(count->is_only_exit && count->test.block == LoopxGetLoopLatch(loop));
 }
 
 /* Follows the one path from a block to another, noting the invariant tests that choose it. */
@@ -43,7 +43,7 @@ static bool follow_path(Flattening *flattening, LLVMBasicBlockRef from, LLVMBasi
     if (LLVMIsConditional(branch)) {
       first = LoopxBlockDominates(context->function, LLVMGetSuccessor(branch, 0), to);
       ExitTest test = {.condition = LLVMGetCondition(branch), .stays_if = first};
-      if (defined_in_loop(flattening->outer, test.condition))
+      if (UNSAFE(defined_in_loop(flattening->outer, test.condition)))
         return false;
       LIST_PUSH(context->arena, flattening->entry_tests, test);
     }
@@ -59,15 +59,19 @@ static bool is_perfect(Flattening *flattening) {
   LoopxLoopRef outer = flattening->outer, inner = flattening->inner;
   if (!ends_at_latch(context, outer, &flattening->rows) ||
       !ends_at_latch(context, inner, &flattening->columns) ||
-      !is_known_on_entry(context, outer, flattening->columns.backedges) ||
-      LLVMIsAPHINode(LLVMGetFirstInstruction(flattening->rows.test.leave)))
+      UNSAFE(!is_known_on_entry(context, outer, flattening->columns.backedges)) ||
+      UNSAFE(LLVMIsAPHINode(LLVMGetFirstInstruction(flattening->rows.test.leave))))
     return false;
   ValueList instructions = loop_instructions(context, outer);
-  FOR_EACH (instruction, instructions)
+  FOR_EACH (instruction, instructions) {
+    /* The flat loop drops annotations, and would use the variable while it is dead. */
+    if (UNSAFE(is_lifetime_marker(instruction)))
+      return false;
     if (!is_widenable(instruction) && !LLVMIsAPHINode(instruction) &&
         !LLVMIsABranchInst(instruction) && !is_annotation(instruction) &&
-        !(is_plain_access(instruction) && defined_in_loop(inner, instruction)))
+        !(SAFE(is_plain_access(instruction)) && SAFE(defined_in_loop(inner, instruction))))
       return false;
+  }
   return follow_path(flattening, LoopxGetLoopHeader(outer), LoopxGetLoopPreheader(inner)) &&
          follow_path(flattening, flattening->columns.test.leave, flattening->rows.test.block);
 }
@@ -95,9 +99,9 @@ static bool add_walk(Flattening *flattening, LLVMValueRef access) {
 static bool keep(Flattening *flattening, LLVMValueRef value) {
   if (!defined_in_loop(flattening->outer, value) || map_get(&flattening->kept, value))
     return true;
-  if (!defined_in_loop(flattening->inner, value) ||
+  if (UNSAFE(!defined_in_loop(flattening->inner, value)) ||
       (LLVMIsAPHINode(value) &&
-       LLVMGetInstructionParent(value) == LoopxGetLoopHeader(flattening->inner)))
+       UNSAFE(LLVMGetInstructionParent(value) == LoopxGetLoopHeader(flattening->inner))))
     return false;
   map_put(flattening->context->arena, &flattening->kept, value, value);
   /* The address is the last operand. */
@@ -184,13 +188,16 @@ static void rewrite(Flattening *flattening) {
   }
   LoopBody body = read_body(context, flattening->inner);
   ValueList instructions = loop_instructions(context, flattening->inner);
-  drop_declared_scopes(context, loop_instructions(context, flattening->outer));
+  PRECAUTION(drop_declared_scopes(context, loop_instructions(context, flattening->outer)));
   Guard guard = begin_specializing(context, flattening->outer);
   guard_require(&guard, build_within(context, columns, LONGEST_ROW));
   guard_require(&guard, build_within(context, rows, INT32_MAX));
-  FOR_EACH (test, flattening->entry_tests)
+  FOR_EACH (test, flattening->entry_tests) {
+    /* It may be poison where an earlier test fails. */
+    PRECAUTION(test.condition = LLVMBuildFreeze(builder, test.condition, ""));
     guard_require(&guard,
                   test.stays_if ? test.condition : LLVMBuildNot(builder, test.condition, ""));
+  }
   FOR_EACH (walk, flattening->walks) {
     LLVMValueRef row = LLVMBuildMul(builder, columns, constant_i64(context, walk.step), "");
     guard_require(&guard, LLVMBuildICmp(builder, LLVMIntEQ, walk.built_row_step, row, ""));

@@ -53,7 +53,7 @@ static bool find_distance(const Group *group, LLVMValueRef from, LLVMValueRef to
 }
 
 static bool has_effects(LLVMValueRef instruction) {
-  return LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction);
+  return LoopxMayWriteMemory(instruction) || UNSAFE(!LoopxAlwaysContinues(instruction));
 }
 
 static bool is_packable_type(LLVMTypeRef type) {
@@ -76,7 +76,7 @@ static void find_stores(Group *group) {
         bytes < -MAX_LANES * size || bytes > MAX_LANES * size)
       return;
     for (unsigned i = 0; i < count; i++)
-      if (places[i] == bytes / size)
+      if (UNSAFE(places[i] == bytes / size))
         return;
     least = MIN(least, bytes / size);
     greatest = MAX(greatest, bytes / size);
@@ -123,11 +123,12 @@ static bool is_self_contained(const Group *group) {
   FOR_EACH_INSTRUCTION (instruction, LLVMGetInstructionParent(group->first)) {
     if (!map_get(&group->is_late, instruction))
       continue;
-    if (is_plain_access(instruction) ? map_get(&group->is_late, access_pointer(instruction)) != NULL
-                                     : !is_widenable(instruction))
+    if (is_plain_access(instruction)
+            ? UNSAFE(map_get(&group->is_late, access_pointer(instruction)) != NULL)
+            : !is_widenable(instruction))
       return false;
     for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use))
-      if (!map_get(&group->is_late, LLVMGetUser(use)) && !is_stored(group, instruction))
+      if (UNSAFE(!map_get(&group->is_late, LLVMGetUser(use)) && !is_stored(group, instruction)))
         return false;
   }
   return true;
@@ -144,7 +145,7 @@ static bool are_loads(const Group *group, const Bundle *bundle, int64_t step) {
   for (unsigned i = 0; i < group->lanes; i++) {
     LLVMValueRef load = bundle->values[i];
     int64_t bytes = 0;
-    if (!is_plain_access(load) || !map_get(&group->is_fresh, load) ||
+    if (!is_plain_access(load) || UNSAFE(!map_get(&group->is_fresh, load)) ||
         !is_packable_type(LLVMTypeOf(load)) ||
         !find_distance(group, bundle->values[0], load, &bytes) ||
         bytes != step * i * size_of(group, load))
@@ -157,8 +158,8 @@ static bool are_carried(const Group *group, const Bundle *bundle) {
   for (unsigned i = 0; i < group->lanes; i++) {
     LLVMValueRef phi = bundle->values[i];
     if (!LLVMIsAPHINode(phi) || LLVMGetInstructionParent(phi) != group->header ||
-        incoming_from(phi, group->latch) != LLVMGetOperand(group->stores[i], 0) ||
-        LLVMGetInstructionParent(group->first) != group->latch || is_stored(group, phi))
+        UNSAFE(incoming_from(phi, group->latch) != LLVMGetOperand(group->stores[i], 0)) ||
+        UNSAFE(LLVMGetInstructionParent(group->first) != group->latch) || is_stored(group, phi))
       return false;
     for (unsigned j = 0; j < i; j++)
       if (bundle->values[j] == phi)
@@ -170,7 +171,8 @@ static bool are_carried(const Group *group, const Bundle *bundle) {
 static bool are_one_operation(const Group *group, const Bundle *bundle) {
   LLVMValueRef first = bundle->values[0];
   LLVMOpcode opcode = opcode_of(first);
-  if (!is_widenable(first) || opcode == LLVMGetElementPtr ||
+  /* A second freeze might choose another value than the first one's other users see. */
+  if (!is_widenable(first) || opcode == LLVMGetElementPtr || UNSAFE(opcode == LLVMFreeze) ||
       !LoopxIsSafeToSpeculate(group->context->function, first, NULL) ||
       LLVMSizeOfTypeInBits(group->context->layout, LLVMTypeOf(first)) * group->lanes >
           UINT64_C(8) * group->vector_bytes)
@@ -191,8 +193,8 @@ static bool are_same(const Group *group, const Bundle *bundle) {
 
 /* Loads that run lane for lane with ascending stores are harmed only by stores ahead of them. */
 static bool keeps_pace(const Group *group, const Bundle *loads) {
-  return loads->kind == BUNDLE_LOADS && group->is_ascending &&
-         size_of(group, loads->values[0]) == size_of(group, group->first);
+  return loads->kind == BUNDLE_LOADS && SAFE(group->is_ascending) &&
+         SAFE(size_of(group, loads->values[0]) == size_of(group, group->first));
 }
 
 /* The stores harm the loads if they begin more than `after` and less than `before` bytes on. */
@@ -207,12 +209,12 @@ static bool check_loads(const Group *group, Bundle *loads) {
   if (!has_late_value(group, loads))
     return true;
   if (find_distance(group, loads->values[0], group->stores[0], &bytes))
-    return bytes <= after || bytes >= before;
+    return SAFE(bytes <= after || bytes >= before);
   for (unsigned i = 0; i < group->lanes; i++)
     for (unsigned j = 0; j < group->lanes; j++)
       loads->needs_check |=
           LoopxMayModify(group->context->function, group->stores[i], loads->values[j]);
-  return !LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(loads->values[0])));
+  return true;
 }
 
 /* Operand `index` of each of the instructions. Null if that cannot be had ahead of the stores. */
@@ -228,8 +230,9 @@ static Bundle *bundle_operands(Group *group, const LLVMValueRef *users, unsigned
   if (group->bundles.count == MAX_BUNDLES)
     return NULL;
   LIST_PUSH(arena, group->bundles, bundle);
+  /* Such a value feeds the first store too, so it is not late. */
   if (are_same(group, bundle))
-    return has_late_value(group, bundle) ? NULL : bundle;
+    return bundle;
   if (are_loads(group, bundle, 1) || are_loads(group, bundle, 0)) {
     bundle->kind = are_loads(group, bundle, 1) ? BUNDLE_LOADS : BUNDLE_RELOADS;
     return check_loads(group, bundle) ? bundle : NULL;
@@ -240,14 +243,14 @@ static Bundle *bundle_operands(Group *group, const LLVMValueRef *users, unsigned
   }
   if (depth == MAX_DEPTH || !are_one_operation(group, bundle)) {
     bundle->kind = BUNDLE_SEPARATE;
-    return has_late_value(group, bundle) ? NULL : bundle;
+    return UNSAFE(has_late_value(group, bundle)) ? NULL : bundle;
   }
   bundle->kind = BUNDLE_OPERATION;
   bundle->inputs = NEW_ARRAY(arena, Bundle *, count_inputs(bundle->values[0]));
   for (unsigned i = 0; i < count_inputs(bundle->values[0]); i++) {
     bundle->inputs[i] = bundle_operands(group, bundle->values, i, depth + 1);
-    if (!bundle->inputs[i] ||
-        (input_stays_scalar(bundle->values[0], i) && bundle->inputs[i]->kind != BUNDLE_SAME))
+    if (!bundle->inputs[i] || (input_stays_scalar(bundle->values[0], i) &&
+                               UNSAFE(bundle->inputs[i]->kind != BUNDLE_SAME)))
       return NULL;
   }
   return bundle;
@@ -317,10 +320,10 @@ static LLVMValueRef build_harm(const Group *group) {
     LLVMValueRef from = LLVMBuildPtrToInt(builder, access_pointer(bundle->values[0]), type, "");
     LLVMValueRef excess = LLVMBuildSub(builder, LLVMBuildSub(builder, to, from, ""),
                                        constant_of(type, after + 1), "");
-    harm = LLVMBuildOr(
-        builder,
-        LLVMBuildICmp(builder, LLVMIntULT, excess, constant_of(type, before - after - 1), ""), harm,
-        "");
+    PRECAUTION(harm = LLVMBuildOr(builder,
+                                  LLVMBuildICmp(builder, LLVMIntULT, excess,
+                                                constant_of(type, before - after - 1), ""),
+                                  harm, ""));
   }
   return harm;
 }
@@ -421,8 +424,7 @@ static bool is_for_a_vectoriser(Context *context, LoopxLoopRef loop) {
 }
 
 static bool match(Group *group) {
-  if (!is_packable_type(access_type(group->first)) ||
-      LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(group->first))))
+  if (!is_packable_type(access_type(group->first)))
     return false;
   find_stores(group);
   if (group->lanes < LEAST_LANES)

@@ -111,7 +111,7 @@ bool skips_border(Context *context, LoopxLoopRef loop) {
       LoopxGetScevKind(LoopxGetScevOperand(rest, 0)) == LoopxScevConstant)
     get_constant(LoopxGetScevValue(LoopxGetScevOperand(rest, 0)), &inner);
   return LoopxGetScevKind(first) == LoopxScevConstant &&
-         get_constant(LoopxGetScevValue(first), &constant) && constant + inner < -1;
+         get_constant(LoopxGetScevValue(first), &constant) && (double)constant + (double)inner < -1;
 }
 
 static void add_root(Context *context, LoopxLoopRef nest, RootList *roots, Root root) {

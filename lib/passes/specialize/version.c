@@ -127,8 +127,9 @@ void version_nest(Version version, LoopxLoopRef nest, const Evidence *evidence, 
     LIST_PUSH(context->arena, latches, latch);
   }
   Guard guard = begin_specializing(context, nest);
-  LLVMValueRef choice = LLVMBuildSwitch(
-      context->builder, LLVMBuildFreeze(context->builder, version.root, ""), guard.fallback, 0);
+  LLVMValueRef root = version.root;
+  PRECAUTION(root = LLVMBuildFreeze(context->builder, root, ""));
+  LLVMValueRef choice = LLVMBuildSwitch(context->builder, root, guard.fallback, 0);
   LLVMSetMetadata(choice, specialized_kind(context),
                   LLVMMetadataAsValue(context->llvm, LLVMMDNodeInContext2(context->llvm, NULL, 0)));
   for (unsigned i = 0; i < evidence->count; i++) {
