@@ -51,12 +51,12 @@ static unsigned running_operands(const Chain *chain, LLVMValueRef link, LLVMOpco
   case LLVMZExt:
   case LLVMSExt:
     return integer_bits(LLVMTypeOf(chain->phi)) &&
-           integer_bits(LLVMTypeOf(link)) >= integer_bits(LLVMTypeOf(chain->phi));
+           SAFE(integer_bits(LLVMTypeOf(link)) >= integer_bits(LLVMTypeOf(chain->phi)));
   case LLVMCall:
     *operation = is_extremum(link) ? LLVMCall : LLVMFAdd;
     if (is_intrinsic(link, "llvm.fmuladd"))
       return 4;
-    return is_extremum(link) && LLVMTypeOf(link) == LLVMTypeOf(chain->phi) ? 3 : 0;
+    return is_extremum(link) && SAFE(LLVMTypeOf(link) == LLVMTypeOf(chain->phi)) ? 3 : 0;
   default:
     return 0;
   }
@@ -64,7 +64,7 @@ static unsigned running_operands(const Chain *chain, LLVMValueRef link, LLVMOpco
 
 static bool agree_on(Chain *chain, LLVMValueRef link, LLVMOpcode operation) {
   unsigned intrinsic = operation == LLVMCall ? intrinsic_of(link) : 0;
-  if (chain->opcode && (chain->opcode != operation || chain->intrinsic != intrinsic))
+  if (chain->opcode && UNSAFE(chain->opcode != operation || chain->intrinsic != intrinsic))
     return false;
   chain->opcode = operation;
   chain->intrinsic = intrinsic;
@@ -76,7 +76,7 @@ static bool follow(Search *search, LLVMValueRef link) {
   Chain *chain = search->chain;
   if (map_get(&chain->holds, link))
     return true;
-  if (!map_get(&search->depends, link))
+  if (UNSAFE(!map_get(&search->depends, link)))
     return false;
   map_put(arena, &chain->holds, link, chain);
   LIST_PUSH(arena, chain->links, link);
@@ -90,12 +90,12 @@ static bool follow(Search *search, LLVMValueRef link) {
     LLVMValueRef operand = LLVMGetOperand(link, i);
     bool depends = map_get(&search->depends, operand);
     if (chooses ? is_select && i == 0 : !depends) {
-      if (depends)
+      if (UNSAFE(depends))
         return false;
       LIST_PUSH(arena, chain->terms, operand);
       continue;
     }
-    if ((!chooses && !(allowed >> i & 1)) || !follow(search, operand))
+    if ((!chooses && UNSAFE(!(allowed >> i & 1))) || !follow(search, operand))
       return false;
     allowed = 0;
   }

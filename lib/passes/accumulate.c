@@ -26,8 +26,8 @@ static bool is_operation(LLVMValueRef link) {
 static bool is_observed(LoopxLoopRef loop, const Chain *chain, LLVMValueRef value) {
   for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (defined_in_loop(loop, user) ? !map_get(&chain->holds, user)
-                                    : LLVMTypeOf(value) != LLVMTypeOf(chain->phi))
+    if (defined_in_loop(loop, user) ? UNSAFE(!map_get(&chain->holds, user))
+                                    : UNSAFE(LLVMTypeOf(value) != LLVMTypeOf(chain->phi)))
       return true;
   }
   return false;
@@ -38,7 +38,7 @@ static bool may_split(Context *context, LoopxLoopRef loop, const Chain *chain) {
   FOR_EACH (link, chain->links) {
     observed |= is_observed(loop, chain, link);
     if (!integer_bits(LLVMTypeOf(link)) && is_operation(link))
-      may_reorder &= (LLVMGetFastMathFlags(link) & LLVMFastMathAllowReassoc) != 0;
+      may_reorder &= SAFE((LLVMGetFastMathFlags(link) & LLVMFastMathAllowReassoc) != 0);
   }
   if (observed)
     return mismatch(context, loop, "it reads its running result");
@@ -140,8 +140,8 @@ static void split(Context *context, const LoopBody *body, const Chain *chain, un
           LIST_PUSH(context->arena, leaving, phi);
   /* A partial sum may overflow where the whole does not. */
   FOR_EACH (link, chain->links)
-    LoopxDropPoisonFlags(link);
-  LoopxDropPoisonFlags(chain->phi);
+    PRECAUTION(LoopxDropPoisonFlags(link));
+  PRECAUTION(LoopxDropPoisonFlags(chain->phi));
   LLVMValueRef waiting[MAX_COUNT] = {chain->phi};
   LLVMValueRef neutral = neutral_for(chain, incoming_from(chain->phi, body->preheader));
   LLVMValueRef next = incoming_from(chain->phi, body->latch);
