@@ -24,8 +24,7 @@ unsigned compressible_lanes(Context *context, unsigned element_bytes) {
   if (element_bytes > 8 || element_bytes & (element_bytes - 1) ||
       target.vector_bytes < SHUFFLE_BYTES ||
       !(has_x86_feature(context, "+ssse3") || (target.architecture == ARCHITECTURE_AARCH64 &&
-                                               LoopxHasTargetFeature(context->function, "+neon") &&
-                                               LLVMByteOrder(context->layout) == LLVMLittleEndian)))
+                                               LoopxHasTargetFeature(context->function, "+neon"))))
     return 0;
   bool is_wide = element_bytes >= WORD_BYTES && target.vector_bytes > SHUFFLE_BYTES &&
                  has_x86_feature(context, "+avx2");
@@ -87,7 +86,7 @@ static LLVMValueRef build_compress(Context *context, LLVMValueRef vector, LLVMVa
   LLVMTypeRef type = LLVMTypeOf(vector);
   unsigned size = (unsigned)LLVMABISizeOfType(context->layout, LLVMGetElementType(type)),
            bytes = size * lane_count(type);
-  vector = LLVMBuildFreeze(builder, vector, "");
+  PRECAUTION(vector = LLVMBuildFreeze(builder, vector, ""));
   if (LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMPointerTypeKind) {
     type = LLVMVectorType(LLVMIntPtrTypeInContext(context->llvm, context->layout), bytes / size);
     vector = LLVMBuildPtrToInt(builder, vector, type, "");
@@ -131,9 +130,8 @@ static void store_one_by_one(Context *context, LLVMValueRef vector, LLVMValueRef
   bits = LLVMBuildZExt(builder, bits, LLVMInt64TypeInContext(context->llvm), "");
   for (unsigned lane = 0; lane < lanes; lane++) {
     store_unaligned(context, build_lane(context, vector, lane), place);
-    LLVMValueRef bit =
-        LLVMBuildAnd(builder, LLVMBuildLShr(builder, bits, constant_i64(context, lane), ""),
-                     constant_i64(context, 1), "");
+    LLVMValueRef bit = LLVMBuildAnd(builder, LLVMBuildLShr(builder, bits, constant_i64(context, lane), ""),
+                                    constant_i64(context, 1), "");
     place =
         build_offset(context, place, LLVMBuildMul(builder, bit, constant_i64(context, size), ""));
   }

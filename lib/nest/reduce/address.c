@@ -23,7 +23,7 @@ static bool is_nearly_linear(const Expr *expr, bool may_widen) {
   switch (expr->opcode) {
   case LLVMSExt:
   case LLVMZExt:
-    return may_widen && is_nearly_linear(varying, false);
+    return SAFE(may_widen) && is_nearly_linear(varying, false);
   case LLVMAnd:
     return may_widen && is_constant(expr->operands.items[1], &constant) && constant == UINT32_MAX &&
            is_nearly_linear(varying, false);
@@ -49,13 +49,12 @@ static bool is_nearly_linear(const Expr *expr, bool may_widen) {
 bool assume_same_address(const CarriedLoop *body, Expr *pointer, const Expr *access) {
   Nest *nest = body->nest;
   if (access->array->kind != ARRAY_FLAT || body->loop->parent != nest->root ||
-      pointer->type != access->array->base->type || !is_nearly_linear(pointer, true))
+      pointer->type != access->array->base->type || UNSAFE(!is_nearly_linear(pointer, true)))
     return false;
   Expr *same = expr_compare(nest, LLVMIntEQ, pointer, address_of(nest, access));
   Poly points[] = {body->first, POLY(plus, nest, body->first, 1), body->last};
   for (unsigned i = 0; i < COUNT_OF(points); i++)
-    LIST_PUSH(nest->arena, nest->steps,
-              (GuardStep){expr_substitute(nest, same, body->iterator, points[i]), NULL});
+    PRECAUTION(require_in_guard(nest, expr_substitute(nest, same, body->iterator, points[i])));
   return true;
 }
 
@@ -94,15 +93,15 @@ static bool carry_key(CarriedLoop *body, Carried *best, unsigned side) {
        *fresh = only_access(nest, candidate, ARRAY_FLAT);
   if (!same_access(choice[2 - keeps_if_true], best->scalar) || !kept || !fresh ||
       kept->type != fresh->type || !is_free(body, candidate) ||
-      !same_expr(rewrite_expr(&(Rewriter){nest, swap_one, &(Swap){kept, fresh}, {0}}, key),
-                 candidate))
+      UNSAFE(!same_expr(rewrite_expr(&(Rewriter){nest, swap_one, &(Swap){kept, fresh}, {0}}, key),
+                        candidate)))
     return false;
   /* The key must change only when the index does. */
   ExprSet set = {0};
   collect_exprs(nest, key, &set);
   FOR_EACH (part, set.exprs)
-    if (part->kind == EXPR_POLY ||
-        (part->array && part != kept && !same_access(part, best->scalar)))
+    if (UNSAFE(part->kind == EXPR_POLY ||
+               (part->array && part != kept && !same_access(part, best->scalar))))
       return false;
   if (!assume_same_address(body, expr_replace(nest, kept->operands.items[0], best->scalar, index),
                            fresh))

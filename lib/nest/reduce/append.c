@@ -36,7 +36,7 @@ static int64_t slope_of(Nest *nest, Expr *expr, const Expr *cursor, Expr **widen
     return 0;
   Expr *operand = expr->operands.items[varying];
   bool widens = expr->opcode == LLVMSExt || expr->opcode == LLVMZExt;
-  if (widens && *widened)
+  if (UNSAFE(widens && *widened))
     return 0;
   *widened = widens ? expr : *widened;
   int64_t slope = slope_of(nest, operand, cursor, widened);
@@ -72,10 +72,6 @@ static Expr *ends_before(Nest *nest, Expr *pointer, Poly bytes, Expr *other) {
                       expr_operation(nest, LLVMPtrToInt, 0, type, other, NULL, NULL));
 }
 
-static void require(Nest *nest, Expr *condition) {
-  LIST_PUSH(nest->arena, nest->steps, (GuardStep){condition, NULL});
-}
-
 static Expr *first_address(const CarriedLoop *body, const Carried *cursor, const Expr *target) {
   Expr *initial = initial_value(body, cursor->scalar);
   Expr *address =
@@ -87,12 +83,12 @@ static Poly room_for(const CarriedLoop *body, const Expr *target) {
   return POLY(scale, body->nest, trips_of(body), size_of(body->nest, target->type));
 }
 
-/* The output may also start at or before an input that it can never catch up with. */
+/* The output may also start at or before an array that it can never catch up with. */
 static bool assume_apart(const CarriedLoop *body, Expr *start, const Expr *target,
                          Reference other) {
   Nest *nest = body->nest;
   const Expr *access = other.access;
-  if (access->kind != EXPR_ACCESS || access->array->kind != ARRAY_FLAT)
+  if (UNSAFE(access->kind != EXPR_ACCESS || access->array->kind != ARRAY_FLAT))
     return false;
   Poly offset = access_offset(nest, access), low = bound_over(nest, other.node, offset, LEAST);
   Poly high =
@@ -100,14 +96,16 @@ static bool assume_apart(const CarriedLoop *body, Expr *start, const Expr *targe
   assume_no_wrap(nest, other.node, offset);
   Expr *base = access->array->base;
   int64_t stride;
-  bool stays_ahead = !other.writes && access_stride(nest, access, body->iterator, &stride) &&
-                     stride >= size_of(nest, target->type) && !other.node->constraints.count;
+  bool stays_ahead = access_stride(nest, access, body->iterator, &stride) &&
+                     SAFE(stride >= size_of(nest, target->type)) &&
+                     SAFE(!other.node->constraints.count);
   FOR_EACH (statement, body->loop->body)
     if (statement->target->array == target->array)
-      stays_ahead &= child_index_of(other.node) <= statement_index;
-  require(nest, expr_or(nest, ends_before(nest, base, high, start),
-                        ends_before(nest, start, stays_ahead ? (Poly){0} : room_for(body, target),
-                                    expr_poly(nest, base->type, base, low))));
+      stays_ahead &= SAFE(child_index_of(other.node) <= statement_index);
+  PRECAUTION(require_in_guard(
+      nest, expr_or(nest, ends_before(nest, base, high, start),
+                    ends_before(nest, start, stays_ahead ? (Poly){0} : room_for(body, target),
+                                expr_poly(nest, base->type, base, low)))));
   return true;
 }
 
@@ -126,8 +124,9 @@ static bool assume_separate(const CarriedLoop *body, const Carried *cursor, cons
         if (store->target->array == other.access->array)
           sibling = first_address(body, each, store->target);
     if (sibling)
-      require(nest, expr_or(nest, ends_before(nest, start, room_for(body, target), sibling),
-                            ends_before(nest, sibling, room_for(body, other.access), start)));
+      PRECAUTION(require_in_guard(
+          nest, expr_or(nest, ends_before(nest, start, room_for(body, target), sibling),
+                        ends_before(nest, sibling, room_for(body, other.access), start))));
     else if (!assume_apart(body, start, target, other))
       return false;
   }
@@ -152,10 +151,11 @@ static void assume_room(const CarriedLoop *body, const Carried *cursor, Expr *wi
   Expr *end =
       expr_binary(nest, LLVMAdd, expr_resize(nest, narrow, type, is_signed),
                   expr_poly(nest, type, NULL, POLY(scale, nest, trips_of(body), cursor->step)));
-  require(nest, expr_compare(
-                    nest, LLVMIntSLE, end,
-                    expr_integer(nest, type,
-                                 INT64_C(1) << MIN(integer_bits(narrow->type) - is_signed, 62))));
+  require_in_guard(
+      nest,
+      expr_compare(
+          nest, LLVMIntSLE, end,
+          expr_integer(nest, type, INT64_C(1) << MIN(integer_bits(narrow->type) - is_signed, 62))));
 }
 
 bool match_append(CarriedLoop *body, Carried *carried) {
@@ -163,7 +163,7 @@ bool match_append(CarriedLoop *body, Carried *carried) {
   Truths truths;
   Table table = {.body = body, .scalar_is_term = true};
   if (is_floating(carried->scalar->type) || !read_changes(&table, carried, &truths) ||
-      !is_free(body, carried->taken))
+      UNSAFE(!is_free(body, carried->taken)))
     return false;
   carried->step = advance_of(nest, carried->term, carried->scalar);
   CarriedLoop rest = *body;
@@ -174,12 +174,12 @@ bool match_append(CarriedLoop *body, Carried *carried) {
     Expr *target = statement->target, *widened = NULL, *condition = condition_of(nest, statement);
     bool appends =
         target->array->kind == ARRAY_OPAQUE && carried->step && condition &&
-        slope_of(nest, target->operands.items[0], carried->scalar, &widened) * carried->step ==
-            size_of(nest, target->type) &&
+        SAFE(slope_of(nest, target->operands.items[0], carried->scalar, &widened) * carried->step ==
+             size_of(nest, target->type)) &&
         LLVMSizeOfTypeInBits(nest->context->layout, target->type) ==
             8ULL * size_of(nest, target->type) &&
-        first_address(body, carried, target) && is_free(body, statement->value) &&
-        truths_of(&table, condition) == truths && !table.failed;
+        first_address(body, carried, target) && SAFE(is_free(body, statement->value)) &&
+        SAFE(truths_of(&table, condition) == truths) && !table.failed;
     LIST_PUSH(nest->arena, *(appends ? &stores : &rest.work), statement);
     if (!appends)
       continue;
@@ -188,10 +188,10 @@ bool match_append(CarriedLoop *body, Carried *carried) {
     stores.items[stores.count - 1] = copy_header(nest, statement);
     stores.items[stores.count - 1]->value = hold_value(&rest, statement);
   }
-  if (!stores.count || is_observed(&rest, carried))
+  if (!stores.count || UNSAFE(is_observed(&rest, carried)))
     return false;
   FOR_EACH (widened, widenings)
-    assume_room(body, carried, widened);
+    PRECAUTION(assume_room(body, carried, widened));
   body->work = rest.work;
   carried->stores = stores;
   carried->most_steps = APPEND_STEPS;
@@ -205,9 +205,9 @@ void build_append(const Stage *stage, Carried *cursor) {
   LLVMTypeRef type = index_type(nest);
   Expr *count = new_temporary(nest, around, type);
   assign(nest, stage->before, count, expr_integer(nest, type, 0));
-  Expr *taken = assign_local(
-      nest, stage->point,
-      expr_operation(nest, LLVMFreeze, 0, cursor->taken->type, cursor->taken, NULL, NULL));
+  Expr *taken = cursor->taken;
+  PRECAUTION(taken = expr_operation(nest, LLVMFreeze, 0, taken->type, taken, NULL, NULL));
+  taken = assign_local(nest, stage->point, taken);
   FOR_EACH (store, cursor->stores) {
     Node block = {.iterator = stage->loop->iterator, .extent = APPEND_STEPS * stage->point->extent};
     Expr *buffer =

@@ -76,19 +76,32 @@ bool is_observed(const CarriedLoop *body, const Carried *carried) {
 }
 
 bool is_overwritten(const CarriedLoop *body, const Expr *access) {
+  if (is_temporary(access))
+    return false;
   FOR_EACH (statement, body->loop->body)
-    if (!is_temporary(access) &&
-        may_share_memory(body->nest, statement->target->array, access->array))
+    if (UNSAFE(may_share_memory(body->nest, statement->target->array, access->array)))
+      return true;
+  FOR_EACH (array, body->nest->arrays)
+    if (array->kind == ARRAY_ERRNO && UNSAFE(may_share_memory(body->nest, array, access->array)))
       return true;
   return false;
 }
+
+static bool is_scalar(const Expr *target) { return is_temporary(target) && !target->array->rank; }
+
+bool writes_memory(const Node *work) {
+  return !is_temporary(work->target) ||
+         UNSAFE(work->value->array && work->value->kind != EXPR_ACCESS);
+}
+
+bool only_sets_scalar(const Node *work) { return is_scalar(work->target) && !writes_memory(work); }
 
 Expr *initial_value(const CarriedLoop *body, const Expr *scalar) {
   for (unsigned i = child_index_of(body->loop); i-- > 0;) {
     Node *node = body->loop->parent->body.items[i];
     if (uses_array(references_under(body->nest, node), scalar->array))
-      return node->target && same_access(node->target, scalar) && !node->predicate &&
-                     !node->constraints.count
+      return node->target && same_access(node->target, scalar) &&
+                     SAFE(!node->predicate && !node->constraints.count)
                  ? node->value
                  : NULL;
   }
@@ -121,13 +134,13 @@ static Expr *look_up(const Rewriter *rewriter, Expr *expr) {
 static bool is_stable(const Reader *reader, const Expr *expr) {
   bool is_certain = !reader->statement->predicate && !reader->statement->constraints.count;
   if (expr->kind != EXPR_ACCESS)
-    return expr->opcode != LLVMFreeze && (expr->opcode != LLVMCall || expr->detail) &&
-           (is_certain || !division_may_trap(expr));
+    return SAFE(expr->opcode != LLVMFreeze) && SAFE(expr->opcode != LLVMCall || expr->detail) &&
+           (is_certain || SAFE(!division_may_trap(expr)));
   if (is_temporary(expr))
     return !expr->array->rank;
   FOR_EACH (other, reader->body->certain.exprs)
     is_certain |= same_access(other, expr);
-  return is_certain && !is_overwritten(reader->body, expr);
+  return SAFE(is_certain) && !is_overwritten(reader->body, expr);
 }
 
 static Expr *hold_in_place(const Rewriter *rewriter, Expr *expr) {
@@ -137,9 +150,9 @@ static Expr *hold_in_place(const Rewriter *rewriter, Expr *expr) {
   Nest *nest = rewriter->nest;
   /* With no store since, one load serves several statements. */
   NodeList work = reader->body->work;
-  for (unsigned i = work.count; i-- > 0 && is_temporary(work.items[i]->target);)
-    if (same_access(work.items[i]->value, expr) && !work.items[i]->constraints.count &&
-        !work.items[i]->predicate && !work.items[i]->target->array->rank)
+  for (unsigned i = work.count; i-- > 0 && only_sets_scalar(work.items[i]);)
+    if (same_access(work.items[i]->value, expr) &&
+        SAFE(!work.items[i]->constraints.count && !work.items[i]->predicate))
       return work.items[i]->target;
   Node *copy = copy_header(nest, reader->statement);
   copy->target = new_temporary(nest, reader->body->loop, expr->type);
@@ -152,8 +165,6 @@ Expr *hold_value(CarriedLoop *body, const Node *statement) {
   Reader reader = {.body = body, .statement = statement};
   return rewrite_expr(&(Rewriter){body->nest, hold_in_place, &reader, {0}}, statement->value);
 }
-
-static bool is_scalar(const Expr *target) { return is_temporary(target) && !target->array->rank; }
 
 static void read_statement(Reader *reader, const Node *original) {
   CarriedLoop *body = reader->body;

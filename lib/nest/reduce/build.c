@@ -34,6 +34,23 @@ Expr *expr_reduce(Nest *nest, const char *operation, Expr *lanes) {
   return expr_lanes(nest, LANES_REDUCE, lanes, expr_integer(nest, index_type(nest), intrinsic));
 }
 
+static Expr *drop_flags(const Rewriter *rewriter, Expr *expr) {
+  if (expr->kind != EXPR_INSTRUCTION ||
+      (rewriter->data && !reads(rewriter->nest, expr, rewriter->data)))
+    return expr;
+  expr = expr_copy(rewriter->nest, expr);
+  expr->drop_flags = true;
+  return expr;
+}
+
+Expr *without_flags(Nest *nest, Expr *expr, Expr *scalar) {
+  return rewrite_expr(&(Rewriter){nest, drop_flags, scalar, {0}}, expr);
+}
+
+void require_in_guard(Nest *nest, Expr *condition) {
+  LIST_PUSH(nest->arena, nest->steps, (GuardStep){condition, NULL});
+}
+
 Expr *assign(Nest *nest, Node *parent, Expr *target, Expr *value) {
   append_node(nest, parent, new_statement(nest, target, value, parent->location));
   return target;

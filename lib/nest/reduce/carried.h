@@ -79,7 +79,13 @@ bool is_free(const CarriedLoop *body, Expr *expr);
 
 /* Whether the work, or the next value of another scalar that does not follow it, reads it. */
 bool is_observed(const CarriedLoop *body, const Carried *carried);
+
+/* By a store in the loop, or as errno. */
 bool is_overwritten(const CarriedLoop *body, const Expr *access);
+
+/* For a statement of the work. Setting errno counts as a write. */
+bool writes_memory(const Node *work);
+bool only_sets_scalar(const Node *work);
 
 /* The statement's value, in a form that is safe and the same anywhere later in the iteration. What
    must be evaluated in its place is added to the work. */
@@ -96,6 +102,10 @@ Expr *expr_binary(Nest *nest, LLVMOpcode opcode, Expr *a, Expr *b);
 Expr *expr_resize(Nest *nest, Expr *value, LLVMTypeRef type, bool is_signed);
 Expr *compare_reals(Nest *nest, unsigned predicate, Expr *a, Expr *b);
 Expr *expr_reduce(Nest *nest, const char *operation, Expr *lanes);
+
+/* Drops nsw and the like from all that reads the scalar, or from everything if that is null. */
+Expr *without_flags(Nest *nest, Expr *expr, Expr *scalar);
+void require_in_guard(Nest *nest, Expr *condition);
 Expr *assign(Nest *nest, Node *parent, Expr *target, Expr *value);
 Expr *assign_local(Nest *nest, Node *parent, Expr *value);
 Expr *lane_number(const Stage *stage, LLVMTypeRef type);

@@ -18,7 +18,7 @@ static bool find_test(const Table *table, End *end) {
       end->beaten = ~end->beaten;
     }
     if (end->order)
-      return !(end->changes & ~end->beaten) && !(end->order & ORDER_NAN);
+      return SAFE(!(end->changes & ~end->beaten)) && SAFE(!(end->order & ORDER_NAN));
   }
   return false;
 }
@@ -48,7 +48,7 @@ static bool separate_pair(CarriedLoop *body, End low, End high) {
   Table table = {.body = body};
   if (!read_changes(&table, low.extreme, &low.changes) ||
       !read_changes(&table, high.extreme, &high.changes) ||
-      !same_expr(low.extreme->term, high.extreme->term) || !find_test(&table, &low) ||
+      UNSAFE(!same_expr(low.extreme->term, high.extreme->term)) || !find_test(&table, &low) ||
       !find_test(&table, &high))
     return false;
   unsigned carried_tests = 0;
@@ -57,7 +57,8 @@ static bool separate_pair(CarriedLoop *body, End low, End high) {
   Expr *least = initial_value(body, low.extreme->scalar),
        *greatest = initial_value(body, high.extreme->scalar);
   if (carried_tests != 2 || !(low.order & ORDER_LESS) || !(high.order & ORDER_GREATER) ||
-      low.order & high.order & ORDER_EQUAL || (low.order ^ high.order) & ORDER_UNSIGNED ||
+      UNSAFE(low.order & high.order & ORDER_EQUAL) ||
+      UNSAFE((low.order ^ high.order) & ORDER_UNSIGNED) ||
       !(reads(nest, low.extreme->next, high.extreme->scalar) ||
         reads(nest, high.extreme->next, low.extreme->scalar)) ||
       !least || !least->invariant || !greatest || !greatest->invariant)
@@ -66,7 +67,7 @@ static bool separate_pair(CarriedLoop *body, End low, End high) {
                        ? compare_reals(nest, LLVMRealOLE, least, greatest)
                        : expr_compare(nest, low.order & ORDER_UNSIGNED ? LLVMIntULE : LLVMIntSLE,
                                       least, greatest);
-  LIST_PUSH(nest->arena, nest->steps, (GuardStep){in_order, NULL});
+  PRECAUTION(require_in_guard(nest, in_order));
   forget_other_end(&table, &low, &high);
   forget_other_end(&table, &high, &low);
   return true;

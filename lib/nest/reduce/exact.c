@@ -13,7 +13,7 @@ static bool get_real(const Expr *expr, double *value) {
     return false;
   *value = LLVMConstRealGetDouble(expr->value, &loses);
   return !loses &&
-         (*value == 0 ? !signbit(*value) : fabs(*value) > 0x1p-64 && fabs(*value) < 0x1p64);
+         (*value == 0 ? SAFE(!signbit(*value)) : fabs(*value) > 0x1p-64 && fabs(*value) < 0x1p64);
 }
 
 /* How many steps a counter can take before a sum is rounded. */
@@ -49,8 +49,8 @@ static bool count_in_integers(const CarriedLoop *body, Node *statement) {
   Poly taken =
       POLY(plus, nest, POLY(subtract, nest, POLY(iterator, nest, body->iterator), body->first), 1);
   if (steps < LEAST_EXACT_TRIPS ||
-      !assume_over(nest, body->loop,
-                   POLY(plus, nest, POLY(scale, nest, taken, -1), (int64_t)steps)))
+      !ASSUMED(assume_over(nest, body->loop,
+                           POLY(plus, nest, POLY(scale, nest, taken, -1), (int64_t)steps))))
     return false;
   Expr *count = expr_operation(
       nest, LLVMSIToFP, 0, scalar->type,

@@ -15,7 +15,7 @@ static bool match_leader(const Table *table, Carried *carried, Truths truths) {
     unsigned order = order_between(test, carried->term, carried->scalar);
     bool if_true = truths & truths_of_test[test_index],
          if_false = truths & ~truths_of_test[test_index];
-    if (!order || carried->order || if_true == if_false ||
+    if (UNSAFE(!order) || UNSAFE(carried->order) || UNSAFE(if_true == if_false) ||
         LLVMGetTypeKind(carried->scalar->type) == LLVMPointerTypeKind)
       return false;
     carried->order = if_true ? order : opposite_order(test, order);
@@ -31,28 +31,29 @@ static bool is_repeatable(const CarriedLoop *body) {
   ReferenceList references = references_under(body->nest, body->loop);
   FOR_EACH (reference, references)
     if (reference.access->kind != EXPR_ACCESS ||
-        (!reference.writes && is_overwritten(body, reference.access)))
+        (!reference.writes && UNSAFE(is_overwritten(body, reference.access))))
       return false;
   ExprSet set = {0};
   FOR_EACH (statement, body->work)
     if (is_temporary(statement->target))
       collect_node_exprs(body->nest, statement, &set);
   FOR_EACH (expr, set.exprs)
-    if (!is_free(body, expr))
+    if (UNSAFE(!is_free(body, expr)))
       return false;
   FOR_EACH (carried, body->carried)
-    if (carried->kind == CARRIED_PREVIOUS)
+    if (UNSAFE(carried->kind == CARRIED_PREVIOUS))
       return false;
   return true;
 }
 
 static void match_followers(Table *table, Carried *leader, Truths truths) {
   FOR_EACH (carried, table->body->carried) {
-    if (carried->kind != CARRIED_OTHER || carried == leader || is_observed(table->body, carried))
+    if (carried->kind != CARRIED_OTHER || carried == leader ||
+        UNSAFE(is_observed(table->body, carried)))
       continue;
     Table own = {.body = table->body, .tests = LIST_COPY(table->body->nest->arena, table->tests)};
     Truths changes;
-    if (read_changes(&own, carried, &changes) && changes == truths)
+    if (read_changes(&own, carried, &changes) && SAFE(changes == truths))
       carried->leader = leader;
   }
 }
@@ -64,8 +65,8 @@ static bool settle_doubts(CarriedLoop *body, Carried *leader) {
       (leader->tracks_position && !(leader->order & ORDER_NAN)))
     return true;
   if (!is_repeatable(body)) {
-    leader->tracks_position = true;
-    return !(leader->order & ORDER_NAN);
+    PRECAUTION(leader->tracks_position = true);
+    return SAFE(!(leader->order & ORDER_NAN));
   }
   if (!body->doubt)
     body->doubt = new_temporary(body->nest, body->loop->parent,
@@ -82,7 +83,7 @@ static void match_group(CarriedLoop *body, Carried *leader) {
   leader->tracks_position = !leader->order;
   FOR_EACH (carried, body->carried)
     leader->tracks_position |= carried->leader == leader;
-  bool matched = !is_observed(body, leader) && settle_doubts(body, leader);
+  bool matched = SAFE(!is_observed(body, leader)) && settle_doubts(body, leader);
   FOR_EACH (carried, body->carried) {
     if (carried != leader && carried->leader != leader)
       continue;
@@ -150,7 +151,7 @@ static Expr *bits_of(Nest *nest, Expr *real) {
 static void doubt_if(const Stage *stage, Expr *lanes) {
   Nest *nest = stage->body->nest;
   Expr *any = expr_reduce(nest, "or", lanes);
-  any = expr_operation(nest, LLVMFreeze, 0, any->type, any, NULL, NULL);
+  PRECAUTION(any = expr_operation(nest, LLVMFreeze, 0, any->type, any, NULL, NULL));
   assign(nest, stage->after, stage->body->doubt,
          expr_binary(nest, LLVMOr, stage->body->doubt, any));
 }
@@ -183,10 +184,11 @@ static void merge_values(const Stage *stage, const Carried *leader) {
   Nest *nest = stage->body->nest;
   Expr *best = best_of_lanes(stage, leader), *scalar = leader->scalar;
   if (is_floating(scalar->type) && leader->needs_help) {
-    doubt_if(stage, expr_and(nest, compare_reals(nest, LLVMRealOEQ, leader->lanes, best),
-                             expr_compare(nest, LLVMIntNE, bits_of(nest, leader->lanes),
-                                          bits_of(nest, best))));
-    best = expr_select(nest, compare_reals(nest, LLVMRealUNO, scalar, scalar), scalar, best);
+    PRECAUTION(doubt_if(stage, expr_and(nest, compare_reals(nest, LLVMRealOEQ, leader->lanes, best),
+                                        expr_compare(nest, LLVMIntNE, bits_of(nest, leader->lanes),
+                                                     bits_of(nest, best)))));
+    PRECAUTION(
+        best = expr_select(nest, compare_reals(nest, LLVMRealUNO, scalar, scalar), scalar, best));
   }
   assign(nest, stage->after, scalar, best);
 }
@@ -228,7 +230,7 @@ void build_extreme(const Stage *stage, Carried *leader) {
   if (leader->lanes)
     taken = expr_replace(nest, taken, leader->scalar, leader->lanes);
   if (leader->order & ORDER_NAN)
-    watch_for_nan(stage, leader, taken);
+    PRECAUTION(watch_for_nan(stage, leader, taken));
   if (leader->tracks_position) {
     LLVMTypeRef type = position_type(nest, leader);
     Poly lane_zero = POLY(subtract, nest, POLY(iterator, nest, body->iterator),

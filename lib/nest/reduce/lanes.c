@@ -177,6 +177,17 @@ static void finish_point(const Stage *stage, unsigned first, Poly counter) {
       substitute_iterator(stage->body->nest, statement, stage->body->iterator, counter);
 }
 
+/* LLVM 22 for AArch64 moves the loads that fill a vector's lanes down to the last of them, and
+   looks for stores in between only in that one's block. */
+static bool misleads_back_end(const Nest *nest, const Node *unrolled) {
+  bool branches = false, stores = false;
+  FOR_EACH (statement, unrolled->body) {
+    branches |= statement->predicate || statement->constraints.count;
+    stores |= writes_memory(statement);
+  }
+  return nest->target.architecture == ARCHITECTURE_AARCH64 && branches && stores;
+}
+
 /* `counter` is the original iterator in terms of the loop's. */
 static bool build_stage(CarriedLoop *body, Node *loop, Poly counter, unsigned lanes, Expr *runs) {
   Nest *nest = body->nest;
@@ -196,12 +207,15 @@ static bool build_stage(CarriedLoop *body, Node *loop, Poly counter, unsigned la
   finish_point(&stage, 0, counter);
   if (!(kinds & (KIND(CURSOR) | KIND(PREVIOUS) | KIND(DIGITS)))) {
     sink_loop(nest, point, &(Sinking){.mode = LOOP_VECTOR, .lanes = lanes});
-    FOR_EACH (part, loop->body)
-      if (part->mode == LOOP_VECTOR)
-        return true;
-    return false;
+    bool has_vector = false;
+    FOR_EACH (part, loop->body) {
+      has_vector |= part->mode == LOOP_VECTOR;
+      if (part->mode == LOOP_UNROLLED && UNSAFE(misleads_back_end(nest, part)))
+        part->mode = LOOP_SEQUENTIAL;
+    }
+    return has_vector;
   }
-  if (!can_run_as_vector(nest, point, lanes))
+  if (UNSAFE(!can_run_as_vector(nest, point, lanes)))
     return false;
   point->mode = LOOP_VECTOR;
   point->lanes = lanes;
@@ -261,7 +275,7 @@ static bool build_stages(CarriedLoop *body, Poly trips, unsigned wide, unsigned 
   unsigned steps = 0;
   FOR_EACH (carried, body->carried)
     if (carried->most_steps)
-      steps = steps ? MIN(steps, carried->most_steps) : carried->most_steps;
+      PRECAUTION(steps = steps ? MIN(steps, carried->most_steps) : carried->most_steps);
   if (body->doubt)
     add_second_look(body);
   if (steps) {
@@ -297,6 +311,11 @@ static const char *describe(const CarriedLoop *body, unsigned lanes) {
   return arena_format(body->nest->arena, "vectorised %s (%u lanes)", what, lanes);
 }
 
+static void assume_positions_fit(Nest *nest, Poly trips) {
+  LIST_PUSH(nest->arena, nest->worthwhile,
+            POLY(plus, nest, POLY(scale, nest, trips, -1), INT32_MAX));
+}
+
 static const char *edit_loop(Nest *nest, Node *loop, unsigned lanes) {
   CarriedLoop body;
   bool weigh_cost = nest->context->weigh_cost;
@@ -316,8 +335,7 @@ static const char *edit_loop(Nest *nest, Node *loop, unsigned lanes) {
     return NULL;
   Poly trips = trips_of(&body);
   if (kinds & CHOICES)
-    LIST_PUSH(nest->arena, nest->worthwhile,
-              POLY(plus, nest, POLY(scale, nest, trips, -1), INT32_MAX));
+    PRECAUTION(assume_positions_fit(nest, trips));
   if (weigh_cost) {
     unsigned least = least_trips_for_lanes(&body);
     if (!least || expected_trips(nest, loop) < least)

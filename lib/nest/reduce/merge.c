@@ -11,10 +11,10 @@ static bool is_always_stored(CarriedLoop *body, const Node *first) {
   ReferenceList references = references_under(nest, body->loop);
   FOR_EACH (other, references) {
     if (!same_access(other.access, first->target)) {
-      if (references_conflict(nest, store, other, &(Pairs){body->loop, {{0}}}))
+      if (UNSAFE(references_conflict(nest, store, other, &(Pairs){body->loop, {{0}}})))
         return false;
     } else if (other.writes) {
-      if (other.node->constraints.count || !other.node->predicate)
+      if (UNSAFE(other.node->constraints.count) || !other.node->predicate)
         return false;
       stored |= truths_of(&table, other.node->predicate);
     }
@@ -24,10 +24,10 @@ static bool is_always_stored(CarriedLoop *body, const Node *first) {
     ExprSet set = {0};
     collect_exprs(nest, test, &set);
     FOR_EACH (expr, set.exprs)
-      if (expr->array && (!is_temporary(expr) || scope_of(first, expr->array) != body->loop))
+      if (expr->array && UNSAFE(!is_temporary(expr) || scope_of(first, expr->array) != body->loop))
         return false;
   }
-  return !table.failed && !~stored;
+  return !table.failed && SAFE(!~stored);
 }
 
 bool merge_stores(Nest *nest, Node *loop) {

@@ -18,7 +18,7 @@ static bool hoist_inputs(CarriedLoop *body, Expr *value, unsigned *hoisted) {
                        references_conflict(nest, (Reference){statement, statement->target, true},
                                            (Reference){&(Node){.parent = body->loop}, expr, false},
                                            &(Pairs){body->loop, {{0}}});
-      if ((expr->array && expr->kind != EXPR_ACCESS) || (conflicts && !is_temporary(expr)))
+      if ((expr->array && expr->kind != EXPR_ACCESS) || (conflicts && UNSAFE(!is_temporary(expr))))
         return false;
       is_input |= conflicts;
     }
@@ -29,7 +29,7 @@ static bool hoist_inputs(CarriedLoop *body, Expr *value, unsigned *hoisted) {
     LIST_REMOVE(work, i);
   }
   FOR_EACH (expr, needed.exprs)
-    if (!is_free(body, expr) || (expr->array && expr->kind != EXPR_ACCESS))
+    if (UNSAFE(!is_free(body, expr)) || (expr->array && expr->kind != EXPR_ACCESS))
       return false;
   FOR_EACH (statement, inputs)
     LIST_INSERT(nest->arena, work, (*hoisted)++, statement);

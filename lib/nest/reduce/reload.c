@@ -13,13 +13,14 @@ enum { MAX_PEELS = 3 };
 bool is_final_update(const CarriedLoop *body, const Node *statement) {
   Nest *nest = body->nest;
   const Expr *scalar = statement->target;
-  if (!is_temporary(scalar) || scalar->array->rank || statement->predicate ||
-      statement->constraints.count || scope_of(statement, scalar->array) == body->loop)
+  if (!is_temporary(scalar) || scalar->array->rank ||
+      UNSAFE(statement->predicate || statement->constraints.count) ||
+      scope_of(statement, scalar->array) == body->loop)
     return false;
   ReferenceList references = references_under(nest, body->loop);
   FOR_EACH (other, references)
     if (other.access->array == scalar->array && other.node != statement &&
-        (other.writes || child_index_of(other.node) > child_index_of(statement)))
+        (UNSAFE(other.writes) || UNSAFE(child_index_of(other.node) > child_index_of(statement))))
       return false;
   return true;
 }
@@ -27,8 +28,9 @@ bool is_final_update(const CarriedLoop *body, const Node *statement) {
 /* The statement sets a carried scalar to an element or a counter. */
 static bool hands_on(const CarriedLoop *body, const Node *statement) {
   const Expr *value = statement->value;
-  return (value->kind == EXPR_POLY || (value->kind == EXPR_ACCESS && !is_temporary(value) &&
-                                       !value->operands.count && !is_overwritten(body, value))) &&
+  return (value->kind == EXPR_POLY ||
+          (value->kind == EXPR_ACCESS && !is_temporary(value) && !value->operands.count &&
+           SAFE(!is_overwritten(body, value)))) &&
          is_final_update(body, statement);
 }
 
@@ -53,7 +55,7 @@ static bool starts_in_step(const CarriedLoop *body, const Node *statement) {
   Node *loop = body->loop;
   for (unsigned i = child_index_of(loop); i-- > 0;) {
     const Node *before = loop->parent->body.items[i];
-    if (!before->target || !is_temporary(before->target))
+    if (!before->target || UNSAFE(!is_temporary(before->target)))
       return false;
     if (before->target->array != statement->target->array)
       continue;
@@ -61,7 +63,7 @@ static bool starts_in_step(const CarriedLoop *body, const Node *statement) {
       if (!is_implied(body->nest, loop, constraint))
         return false;
     return !before->predicate &&
-           same_access(before->value, value_before(body, statement, body->first));
+           SAFE(same_access(before->value, value_before(body, statement, body->first)));
   }
   return false;
 }
@@ -104,7 +106,10 @@ static Expr *follow_model(const Rewriter *rewriter, Expr *expr) {
   Nest *nest = rewriter->nest;
   Lagging *lagging = rewriter->data;
   const CarriedLoop *body = lagging->body;
-  if (expr->kind != EXPR_ACCESS || expr->array->kind != ARRAY_OPAQUE || is_overwritten(body, expr))
+  if (expr->kind != EXPR_ACCESS || expr->array->kind != ARRAY_OPAQUE)
+    return expr;
+  /* The guard has checked only the model's own elements against the nest's stores. */
+  if (UNSAFE(expr->array->written || expr->array->may_overlap))
     return expr;
   ReferenceList references = references_under(nest, body->loop);
   FOR_EACH (other, references) {

@@ -14,11 +14,10 @@ static bool only_reduces(Nest *nest, Node *loop, CarriedLoop *body) {
   if (!read_carried(nest, loop, body))
     return false;
   FOR_EACH (statement, body->work)
-    if (!is_temporary(statement->target) || statement->target->array->rank ||
-        (statement->value->array && statement->value->kind != EXPR_ACCESS))
+    if (!only_sets_scalar(statement))
       return false;
   FOR_EACH (carried, body->carried)
-    if (!match_sum(body, carried) || carried->factor)
+    if (!match_sum(body, carried) || UNSAFE(carried->factor))
       return false;
   return true;
 }
@@ -38,11 +37,8 @@ static bool move_innermost(Nest *nest, Node *outer, Node *inner) {
   CarriedLoop body;
   if (!only_reduces(nest, inner, &body))
     return false;
-  FOR_EACH (sum, body.carried) {
-    if (is_under(scope_of(inner, sum->scalar->array), outer))
-      return false;
+  FOR_EACH (sum, body.carried)
     sum->lanes = sum->scalar;
-  }
   /* The sums are all that orders the iterations, so the loops move while empty. */
   inner->body = (NodeList){0};
   for (Node *loop = outer; loop != inner; loop = loop->body.items[0])

@@ -64,9 +64,9 @@ static bool find_linear_choice(Matcher *matcher, Expr **operands, Linear *form) 
   Nest *nest = matcher->body->nest;
   Linear other;
   int64_t a, b;
-  if (!is_free(matcher->body, operands[0]) || !find_linear(matcher, operands[1], form) ||
+  if (UNSAFE(!is_free(matcher->body, operands[0])) || !find_linear(matcher, operands[1], form) ||
       !find_linear(matcher, operands[2], &other) || !form->factor || !other.factor ||
-      !is_constant(form->factor, &a) || !is_constant(other.factor, &b) || a != b)
+      !is_constant(form->factor, &a) || !is_constant(other.factor, &b) || UNSAFE(a != b))
     return false;
   Expr *zero = expr_integer(nest, form->factor->type, 0);
   form->term = expr_select(nest, operands[0], form->term ? form->term : zero,
@@ -77,7 +77,7 @@ static bool find_linear_choice(Matcher *matcher, Expr **operands, Linear *form) 
 static bool find_linear(Matcher *matcher, Expr *expr, Linear *form) {
   Nest *nest = matcher->body->nest;
   LLVMTypeRef type = matcher->sum->scalar->type;
-  if (integer_bits(expr->type) < integer_bits(type) || matcher->links++ > MAX_LINKS)
+  if (UNSAFE(integer_bits(expr->type) < integer_bits(type)) || matcher->links++ > MAX_LINKS)
     return false;
   bool is_scalar = same_access(expr, matcher->sum->scalar);
   if (is_scalar || is_free(matcher->body, expr)) {
@@ -87,7 +87,7 @@ static bool find_linear(Matcher *matcher, Expr *expr, Linear *form) {
   }
   Expr **operands = expr->operands.items;
   LLVMOpcode opcode = expr->opcode;
-  if (opcode == LLVMOr && expr->kind == EXPR_INSTRUCTION && LLVMGetIsDisjoint(expr->value))
+  if (opcode == LLVMOr && expr->kind == EXPR_INSTRUCTION && SAFE(LLVMGetIsDisjoint(expr->value)))
     opcode = LLVMAdd;
   if (opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc)
     return find_linear(matcher, operands[0], form);
@@ -111,7 +111,7 @@ static bool find_linear(Matcher *matcher, Expr *expr, Linear *form) {
   Linear scaled = a.factor ? a : b, by = a.factor ? b : a;
   *form = (Linear){expr_binary(nest, LLVMMul, scaled.factor, by.term),
                    expr_binary(nest, LLVMMul, scaled.term, by.term)};
-  return !by.factor && by.term->invariant;
+  return SAFE(!by.factor && by.term->invariant);
 }
 
 /* Which operand of a link continues the chain, or -1. The others are free. */
@@ -122,12 +122,13 @@ static int chained_operand(const Matcher *matcher, const Expr *link) {
   FOR_EACH (operand, link->operands)
     if (!is_free(matcher->body, operand))
       chained = chained == -1 ? (int)operand_index : -2;
-  if (chained < 0 || (is_floating(link->type) && !has_fast_math(link, LLVMFastMathAllowReassoc)))
+  if (chained < 0 ||
+      (is_floating(link->type) && UNSAFE(!has_fast_math(link, LLVMFastMathAllowReassoc))))
     return -1;
   if (operation->opcode == LLVMFAdd && link->opcode != LLVMFAdd)
-    return (link->opcode == LLVMFSub && chained == 0) ||
+    return (link->opcode == LLVMFSub && SAFE(chained == 0)) ||
                    (link->opcode == LLVMCall && link->detail == intrinsic_named("llvm.fmuladd") &&
-                    chained == 2)
+                    SAFE(chained == 2))
                ? chained
                : -1;
   return is_operation(link, operation->opcode) && link->detail == intrinsic_for(nest, operation)
@@ -140,7 +141,7 @@ static bool is_chain(Matcher *matcher, Expr *expr) {
     return matcher->links <= MAX_LINKS;
   Expr **operands = expr->operands.items;
   if (is_operation(expr, LLVMSelect))
-    return is_free(matcher->body, operands[0]) && is_chain(matcher, operands[1]) &&
+    return SAFE(is_free(matcher->body, operands[0])) && is_chain(matcher, operands[1]) &&
            is_chain(matcher, operands[2]);
   int chained = chained_operand(matcher, expr);
   return chained >= 0 && is_chain(matcher, operands[chained]);
@@ -149,7 +150,7 @@ static bool is_chain(Matcher *matcher, Expr *expr) {
 bool match_sum(const CarriedLoop *body, Carried *carried) {
   LLVMTypeRef type = carried->scalar->type;
   unsigned bits = integer_bits(type);
-  if (!(is_floating(type) || (bits >= 8 && bits <= 64)) || is_observed(body, carried))
+  if (!(is_floating(type) || (bits >= 8 && bits <= 64)) || UNSAFE(is_observed(body, carried)))
     return false;
   Linear form;
   int64_t factor;
@@ -176,15 +177,20 @@ typedef struct {
 static Range range_of(const Expr *term, unsigned depth) {
   Range unknown = {-INFINITY, INFINITY};
   int64_t constant;
+  /* Large constants would be rounded, and might then cancel. */
   if (is_constant(term, &constant))
-    return (Range){(double)constant, (double)constant};
+    return SAFE(constant == (int32_t)constant) ? (Range){(double)constant, (double)constant}
+                                               : unknown;
   Expr *const *operands = term->operands.items;
   if (is_operation(term, LLVMZExt) || is_operation(term, LLVMSExt)) {
     double values = ldexp(1, (int)integer_bits(operands[0]->type));
     Range all =
         term->opcode == LLVMZExt ? (Range){0, values - 1} : (Range){-values / 2, values / 2 - 1};
     Range inner = range_of(operands[0], depth);
-    return inner.least >= all.least && inner.greatest <= all.greatest ? inner : all;
+    return isfinite(inner.greatest - inner.least) &&
+                   SAFE(inner.least >= all.least && inner.greatest <= all.greatest)
+               ? inner
+               : all;
   }
   bool chooses = is_operation(term, LLVMSelect);
   if (depth == 0 || !(chooses || is_operation(term, LLVMAdd) || is_operation(term, LLVMSub)))
@@ -222,13 +228,12 @@ bool match_digits(const CarriedLoop *body, Carried *hash) {
   Context *context = body->nest->context;
   int64_t base;
   if (!hash->factor || integer_bits(hash->scalar->type) != 64 ||
-      !is_constant(hash->factor, &base) || base < 0 ||
-      LLVMByteOrder(context->layout) != LLVMLittleEndian)
+      !is_constant(hash->factor, &base) || base < 0)
     return false;
   Range range = range_of(hash->term, RANGE_DEPTH);
   for (unsigned bits = 8; bits <= 16; bits *= 2)
-    if (range.greatest - range.least < 1 << bits && fabs(range.least) < MAX_TERM &&
-        base <= 1 << bits) {
+    if (SAFE(range.greatest - range.least < 1 << bits) && fabs(range.least) < MAX_TERM &&
+        SAFE(base <= 1 << bits)) {
       hash->lane_type = LLVMIntTypeInContext(context->llvm, bits);
       hash->least_term = (int64_t)range.least;
       return true;
@@ -277,20 +282,12 @@ static void build_hash(const Stage *stage, const Carried *hash) {
          expr_reduce(nest, "add", expr_binary(nest, LLVMMul, lanes, weight)));
 }
 
-static Expr *drop_flags(const Rewriter *rewriter, Expr *expr) {
-  if (expr->kind != EXPR_INSTRUCTION || !reads(rewriter->nest, expr, rewriter->data))
-    return expr;
-  expr = expr_copy(rewriter->nest, expr);
-  expr->drop_flags = true;
-  return expr;
-}
-
 Expr *continue_sum(Nest *nest, const Carried *sum, Expr *partial) {
   if (sum->term)
     return expr_binary(nest, LLVMAdd, partial, expr_resize(nest, sum->term, partial->type, false));
-  return expr_replace(nest,
-                      rewrite_expr(&(Rewriter){nest, drop_flags, sum->scalar, {0}}, sum->next),
-                      sum->scalar, partial);
+  Expr *next = sum->next;
+  PRECAUTION(next = without_flags(nest, next, sum->scalar));
+  return expr_replace(nest, next, sum->scalar, partial);
 }
 
 void build_sum(const Stage *stage, Carried *carried) {

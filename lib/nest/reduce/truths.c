@@ -105,7 +105,10 @@ static Expr *find_taken(Table *table, Carried *carried, Expr *expr) {
   table->failed |= table->visits++ > MAX_VISITS;
   if (!table->failed && !keeps &&
       (table->scalar_is_term ? !is_operation(expr, LLVMSelect) : is_free(table->body, expr))) {
-    table->failed = carried->term && !same_expr(carried->term, expr);
+    table->failed = carried->term && UNSAFE(!same_expr(carried->term, expr));
+    /* One term stands for both arms, whose flags may differ. */
+    if (carried->term && carried->term != expr)
+      PRECAUTION(expr = without_flags(nest, expr, NULL));
     carried->term = expr;
   } else if (!table->failed && is_operation(expr, LLVMSelect)) {
     Expr *if_true = find_taken(table, carried, operands[1]);
