@@ -17,10 +17,9 @@ KERNEL void in_place(int *restrict out, int *a, long rows, long n) {
   for (long row = 0; row < rows; row++) {
     int before = a[row * n];
     for (long i = 1; i < n; i++) {
-      int now = a[row * n + i];
-      out[row * n + i] = now - before;
-      a[row * n + i] = 1;
-      before = now;
+      a[row * n + i - 1] = 1;
+      out[row * n + i] = a[row * n + i] - before;
+      before = a[row * n + i];
     }
   }
 }

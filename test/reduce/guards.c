@@ -118,15 +118,13 @@ KERNEL float from_nan(const float *a, long n, float best) {
 
 // The call may change errno between its two loads.
 // CHECK: a polynomial hash
-KERNEL unsigned reads_errno(double *restrict out, const double *restrict a, long n) {
+KERNEL unsigned reads_errno(const double *restrict a, long n) {
   const int *error = &errno;
   unsigned before = 0, after = 0, hash = 0;
   EACH_I {
     before += *error;
-    double root = sqrt(a[i]);
+    hash = hash * 31 + (sqrt(a[i]) > 1);
     after += *error;
-    out[i] = root;
-    hash = hash * 31 + i;
   }
   return before + 1000 * after + hash;
 }
@@ -222,10 +220,10 @@ DRIVER int main(void) {
     note(!signbit(zero_in_place(zeros, 16, 1)));
   }
   note(isnan(from_nan(floats(N), N, NAN)));
-  double roots[N], squares[N] = {[41] = -1};
+  double squares[N] = {[41] = -1};
   errno = 0;
   note(conditional_root(squares, N)), note(errno);
-  note(reads_errno(roots, squares, N));
+  note(reads_errno(squares, N));
   const int none[N] = {0}, *unreadable = mmap(0, 4096, 0, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   note(conditional_division(a, N)), note(conditional_loads(a, out, N));
   note(conditional_loads(none, unreadable, N));
