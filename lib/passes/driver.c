@@ -17,7 +17,7 @@
 /* Of its function's estimated work. A loop one level less deep than the busiest has a thirtieth. */
 static const double NEGLIGIBLE_SHARE = 0.005;
 
-enum { SMALL_CAPACITY = 16 };
+enum { SMALL_CAPACITY = 16, MAX_LOOPS = 400 };
 
 #define LOOP_FORMS "loop-simplify,lcssa"
 
@@ -70,6 +70,13 @@ static void end_run(Run *run) {
   arena_release(&run->scratch);
 }
 
+/* A pass's estimate can be many times too small, as where a vector is loaded lane by lane. */
+static void charge_true_growth(Run *run) {
+  long growth = (long)function_size(LoopxGetFunctionValue(run->context.function)) -
+                (long)function_size(LoopxGetFunctionValue(run->context.original));
+  run->decisions.growth = MAX(run->decisions.growth, growth);
+}
+
 static void restore_forms(Run *run) {
   Context *context = &run->context;
   run->admissions = (Map){0};
@@ -79,8 +86,10 @@ static void restore_forms(Run *run) {
   if (!context->in_loop_pipeline)
     LoopxDeleteUnreachableBlocks(context->function);
   run->broken = context->options->verify && !LoopxVerifyFunction(context->function, context->pass);
-  if (!run->broken && !context->in_loop_pipeline)
+  if (!run->broken && !context->in_loop_pipeline) {
     LoopxRunPasses(context->function, LOOP_FORMS);
+    charge_true_growth(run);
+  }
 }
 
 /* Loops are remembered by their headers, since loop info does not outlive a transformation. */
@@ -200,6 +209,13 @@ static void run_pass(Run *run, const Pass *pass) {
   }
 }
 
+/* Scalar evolution takes time in the square of a function's loops,  or worse. */
+static bool has_few_loops(Run *run) {
+  return run->untouched.count <= MAX_LOOPS ||
+         decline(&run->context, NULL, REASON_LIMIT, "split the function",
+                 "the function is past the limit of %d loops", MAX_LOOPS);
+}
+
 static bool has_work(Context *context, const Pass *const *passes, unsigned count) {
   for (unsigned i = 0; i < count; i++)
     if (passes[i]->wants_function && passes[i]->wants_function(context))
@@ -222,6 +238,7 @@ bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
     LoopxRunPasses(context->function, LOOP_FORMS);
     note_originals(&run);
     run.least_work = context->weigh_cost ? NEGLIGIBLE_SHARE * function_work(context, INFINITY) : 0;
+    count = has_few_loops(&run) ? count : 0;
     for (unsigned i = 0; i < count && !run.broken; i++) {
       if (pass_is_disabled(context->options, passes[i]))
         continue;
