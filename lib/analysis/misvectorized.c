@@ -3,7 +3,7 @@
 #include "analysis/counted.h"
 #include "analysis/traits.h"
 
-enum { SHORT_PERIOD_BITS = 7, MAX_ADDRESS_DEPTH = 6 };
+enum { SHORT_PERIOD_BITS = 8, MAX_ADDRESS_DEPTH = 6 };
 
 static bool has_short_period(LoopxLoopRef loop, LoopxScevRef address, unsigned depth) {
   if (LoopxGetScevLoop(address) == loop)
@@ -15,7 +15,8 @@ static bool has_short_period(LoopxLoopRef loop, LoopxScevRef address, unsigned d
   return false;
 }
 
-/* `b[i & 7]` is taken for consecutive elements, behind a test for wrapping that can be wrong. */
+/* `b[i & 7]`, or a subscript of one byte that wraps, is taken for consecutive elements, behind a
+ * test for wrapping that can be wrong. */
 static bool has_masked_subscript(Context *context, LoopxLoopRef loop, ValueList instructions) {
   FOR_EACH (each, instructions)
     if (is_plain_access(each) &&

@@ -37,7 +37,7 @@ AIMS = {
     "specialize": "nests",
     "split": "iterators",
     "strength": "loops iterators scalars",
-    "tailrec": "tail_recursion mutual_recursion work_after_call recursion_on_digits",
+    "tailrec": "tail_recursion mutual_recursion work_after_call recursion_on_digits pure_recursion",
     "tile": "nests loops",
     "unroll": "loops reductions searches scalars",
     "unroll-jam": "nests",
@@ -65,6 +65,11 @@ TARGETS = {
     "v4": Target(("-march=x86-64-v4", "-mprefer-vector-width=512"), cpu_feature="avx512vl"),
     "aarch64": Target(
         ("--target=aarch64-linux-gnu", "-ffp-contract=off"), ("-static",), ("qemu-aarch64",)
+    ),
+    "sve": Target(
+        ("--target=aarch64-linux-gnu", "-march=armv9-a", "-ffp-contract=off"),
+        ("-static",),
+        ("qemu-aarch64", "-cpu", "max,sve-default-vector-length=32"),
     ),
 }
 
