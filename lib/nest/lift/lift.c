@@ -13,6 +13,18 @@ static void note_deepest_trips(Nest *nest) {
     LIST_PUSH(nest->arena, nest->deepest_trips, most_trips(nest, deepest));
 }
 
+/* The library's memset and memcpy are as fast as any loop that we could make of them. */
+static bool only_fills(Nest *nest) {
+  NodeList nodes = nodes_under(nest, nest->root);
+  bool fills = false;
+  FOR_EACH (node, nodes) {
+    if (node->target && (!is_loop(node->parent) || node->parent->source))
+      return false;
+    fills |= node->target != NULL;
+  }
+  return fills;
+}
+
 static bool attempt(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent) {
   if (!find_region(lifter, loop, adjacent))
     return false;
@@ -21,7 +33,7 @@ static bool attempt(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent) {
     return false;
   rule_out_unscheduled(lifter);
   return !lifter->retry && resolve_arrays(lifter) && !lifter->retry &&
-         (!lifter->nest->algebra.failed ||
+         (SAFE(!lifter->nest->algebra.failed) ||
           refuse(lifter, NULL, "its subscripts are too complicated"));
 }
 
@@ -49,7 +61,11 @@ Nest *lift_nest(Context *context, LoopxLoopRef loop, unsigned adjacent) {
     if (attempt(&lifter, loop, adjacent)) {
       simplify_nest(nest);
       note_deepest_trips(nest);
-      return nest;
+      if (!context->weigh_cost || !only_fills(nest))
+        return nest;
+      release_nest(nest);
+      decline(context, loop, REASON_NO_GAIN, NULL, "it does nothing but call memset or memcpy");
+      return NULL;
     }
     release_nest(nest);
     if (!lifter.retry && (equal_rows || !lifter.has_row_lengths))
