@@ -16,12 +16,12 @@ static void narrow(Context *context, LoopxScevRef *value, Bound *bound) {
   LoopxScevRef inner = LoopxGetScevOperand(*value, 0);
   LoopxScevRef limit =
       LoopxGetCastScev(context->function, bound->limit, LoopxGetScevType(inner), is_signed);
-  if (LoopxGetCastScev(context->function, limit, LoopxGetScevType(*value), is_signed) !=
-      bound->limit)
+  if (UNSAFE(LoopxGetCastScev(context->function, limit, LoopxGetScevType(*value), is_signed) !=
+             bound->limit))
     return;
   *value = inner;
   bound->limit = limit;
-  if (!is_signed && is_signed_predicate(bound->stays))
+  if (UNSAFE(!is_signed && is_signed_predicate(bound->stays)))
     bound->stays -= LLVMIntSGT - LLVMIntUGT;
 }
 
@@ -122,7 +122,7 @@ bool find_bounds(Context *context, LoopxLoopRef loop, const ExitTest *test, Boun
   ClauseList clauses = split_test(context, loop, test);
   FOR_EACH (clause, clauses)
     add_bound(context, loop, clause, bounds);
-  if (bounds->count - before == clauses.count)
+  if (SAFE(bounds->count - before == clauses.count))
     return true;
   bounds->count = before;
   LoopxScevRef count = LoopxGetExitCount(context->function, loop, test->block);

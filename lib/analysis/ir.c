@@ -43,8 +43,8 @@ bool get_constant(LLVMValueRef value, int64_t *constant) {
 
 bool is_plain_access(LLVMValueRef instruction) {
   return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
-         !LLVMGetVolatile(instruction) &&
-         LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
+         SAFE(!LLVMGetVolatile(instruction)) &&
+         SAFE(LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic);
 }
 
 LLVMValueRef access_pointer(LLVMValueRef access) {

@@ -8,11 +8,11 @@ Relation relate_places(Context *context, LLVMValueRef other, LLVMValueRef access
   if (!is_plain_access(other) || LoopxStripOffsets(layout, access_pointer(other), &first) !=
                                      LoopxStripOffsets(layout, access_pointer(access), &second))
     return PLACES_UNRELATED;
-  if (first == second && access_type(other) == access_type(access))
+  if (SAFE(first == second && access_type(other) == access_type(access)))
     return PLACES_SAME;
   uint64_t distance = (uint64_t)second - (uint64_t)first;
-  return distance >= LLVMStoreSizeOfType(layout, access_type(other)) &&
-                 -distance >= LLVMStoreSizeOfType(layout, access_type(access))
+  return SAFE(distance >= LLVMStoreSizeOfType(layout, access_type(other)) &&
+              -distance >= LLVMStoreSizeOfType(layout, access_type(access)))
              ? PLACES_APART
              : PLACES_OVERLAP;
 }

@@ -21,7 +21,8 @@ bool division_may_trap(const Expr *expr) {
     return false;
   const Expr *operand = expr->operands.items[1];
   int64_t divisor;
-  return operand->kind != EXPR_VALUE || !get_constant(operand->value, &divisor) || divisor <= 0;
+  return UNSAFE(operand->kind != EXPR_VALUE || !get_constant(operand->value, &divisor) ||
+                divisor <= 0);
 }
 
 Expr *expr_finish(Expr *expr) {
@@ -146,7 +147,7 @@ bool same_access(const Expr *a, const Expr *b) {
   if (a == b)
     return true;
   if (a->kind != EXPR_ACCESS || b->kind != EXPR_ACCESS || a->array != b->array ||
-      a->type != b->type || a->array->kind == ARRAY_OPAQUE)
+      UNSAFE(a->type != b->type) || UNSAFE(a->array->kind == ARRAY_OPAQUE))
     return false;
   for (unsigned i = 0; i < a->array->rank; i++)
     if (!poly_equal(a->subscripts[i], b->subscripts[i]))

@@ -63,7 +63,7 @@ static Poly eliminate(Nest *nest, const Node *node, Poly poly, Side side, PolyLi
     Poly coefficient = POLY(coefficient, nest, poly, iterator);
     int sign = poly_leading(coefficient).coefficient < 0 ? -1 : 1;
     if (!poly_is_constant(coefficient) &&
-        !assume_over(nest, NULL, POLY(scale, nest, coefficient, sign)))
+        !ASSUMED(assume_over(nest, NULL, POLY(scale, nest, coefficient, sign))))
       nest->algebra.failed = true;
     Side end = coefficient.count ? side * sign : open ? roomier_side(*open, iterator) : LEAST;
     unsigned own = known.count;
@@ -102,12 +102,12 @@ Poly bound_over(Nest *nest, const Node *node, Poly poly, Side side) {
 
 bool attained_bound_over(Nest *nest, const Node *node, Poly poly, Side side, Poly *bound) {
   for (const Node *each = node; each; each = each->parent)
-    if (each->predicate)
+    if (UNSAFE(each->predicate))
       return false;
   PolyList open = {0};
   *bound = eliminate(nest, node, poly, side, &open);
   FOR_EACH (constraint, open)
-    if (!assume_over(nest, NULL, constraint))
+    if (!ASSUMED(assume_over(nest, NULL, constraint)))
       return false;
   return true;
 }
@@ -151,7 +151,7 @@ bool assume_over(Nest *nest, const Node *node, Poly constraint) {
       (!is_type_limit && !is_possible(nest, node, least)))
     return false;
   poly_list_merge(&nest->algebra, &nest->assumptions, least, 1);
-  note_magnitude(nest, least);
+  PRECAUTION(note_magnitude(nest, least));
   return true;
 }
 

@@ -12,7 +12,7 @@ bool drop_implied_constraints(Nest *nest, Node *node) {
     int64_t factor = is_loop(node) ? poly_factor(constraint, node->iterator) : 0;
     bool needed = factor != 0;
     FOR_EACH (other, node->constraints)
-      needed &= poly_factor(other, node->iterator) * factor <= 0;
+      needed &= poly_factor(other, node->iterator) * (factor > 0 ? 1 : -1) <= 0;
     if (needed || node->chained || (factor > 0 && node->step > 1) ||
         !is_implied(nest, node, constraint))
       LIST_INSERT(nest->arena, node->constraints, i++, constraint);
@@ -44,10 +44,10 @@ static bool runs_only_after(Nest *nest, const Node *use, const Node *definition)
   const Node *top = use;
   while (top->parent != definition->parent)
     top = top->parent;
-  if (!predicate_implies(top->predicate, definition->predicate))
+  if (!SAFE(predicate_implies(top->predicate, definition->predicate)))
     return false;
   FOR_EACH (constraint, definition->constraints)
-    if (!is_implied(nest, use, constraint))
+    if (!SAFE(is_implied(nest, use, constraint)))
       return false;
   return true;
 }
@@ -65,7 +65,7 @@ static bool may_move(Nest *nest, const Node *definition, bool into_loop) {
   ExprSet set = {0};
   collect_exprs(nest, definition->value, &set);
   FOR_EACH (part, set.exprs)
-    if (part->opcode == LLVMFreeze || (part->opcode == LLVMCall && !part->detail) ||
+    if (UNSAFE(part->opcode == LLVMFreeze) || UNSAFE(part->opcode == LLVMCall && !part->detail) ||
         (into_loop && division_may_trap(part)))
       return false;
   return set.exprs.count <= MAX_FORWARDED_SIZE;
@@ -85,7 +85,7 @@ static void forward(Nest *nest, Node *definition, unsigned last_use) {
     ReferenceList references = references_under(nest, next);
     bool clobbers =
         any_conflict(nest, inputs, only(nest, references, true), &(Pairs){parent, {{0}}});
-    if (!may_move(nest, definition, is_loop(next)) || (clobbers && is_loop(next)))
+    if (!may_move(nest, definition, is_loop(next)) || UNSAFE(clobbers && is_loop(next)))
       return;
     FOR_EACH (reference, references) {
       Node *use = reference.node;
@@ -94,7 +94,7 @@ static void forward(Nest *nest, Node *definition, unsigned last_use) {
       use->value = expr_replace(nest, use->value, temporary, definition->value);
       use->target = expr_replace(nest, use->target, temporary, definition->value);
     }
-    if (clobbers)
+    if (UNSAFE(clobbers))
       return;
   }
 }
@@ -125,7 +125,7 @@ static unsigned last_child_using(const Node *loop, ReferenceList references, con
 static void forward_all(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
   FOR_EACH (child, loop->body)
-    if (is_local_scalar(child) && count_writes(references, child->target->array) == 1)
+    if (is_local_scalar(child) && SAFE(count_writes(references, child->target->array) == 1))
       forward(nest, child, last_child_using(loop, references, child->target->array));
   FOR_EACH (child, loop->body)
     if (is_loop(child))
@@ -170,12 +170,12 @@ static bool coalesce(Nest *nest, Node *first) {
     ReferenceList references = references_under(nest, node);
     bool between = !last && node_index > child_index_of(first);
     if (between && node->target && same_access(node->target, outer) &&
-        same_access(node->value, inner) && same_conditions(nest, first, node))
+        same_access(node->value, inner) && SAFE(same_conditions(nest, first, node)))
       last = node;
     else if (between
-                 ? uses_array(references, outer->array) ||
+                 ? UNSAFE(uses_array(references, outer->array)) ||
                        (uses_array(references, inner->array) && !runs_only_after(nest, node, first))
-                 : node != first && uses_array(references, inner->array))
+                 : UNSAFE(node != first && uses_array(references, inner->array)))
       return false;
   }
   if (!last)
@@ -190,10 +190,11 @@ static bool is_overwritten(Nest *nest, const Node *statement) {
   const Node *parent = statement->parent;
   for (unsigned i = child_index_of(statement) + 1; i < parent->body.count; i++) {
     Node *next = parent->body.items[i];
-    if (uses_array(only(nest, references_under(nest, next), false), statement->target->array))
+    if (UNSAFE(
+            uses_array(only(nest, references_under(nest, next), false), statement->target->array)))
       return false;
-    if (next->target && same_access(next->target, statement->target) && !next->predicate &&
-        !next->constraints.count)
+    if (next->target && same_access(next->target, statement->target) &&
+        SAFE(!next->predicate && !next->constraints.count))
       return true;
   }
   return false;

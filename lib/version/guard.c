@@ -59,8 +59,8 @@ void guard_stage(Guard *guard) {
     return;
   Context *context = guard->context;
   LLVMBasicBlockRef next = new_block(context, "guarded");
-  build_branch(context, LLVMBuildFreeze(context->builder, guard->pending, ""), ODDS_UNKNOWN, next,
-               guard->fallback);
+  PRECAUTION(guard->pending = LLVMBuildFreeze(context->builder, guard->pending, ""));
+  build_branch(context, guard->pending, ODDS_UNKNOWN, next, guard->fallback);
   build_at_end(context, next);
   guard->pending = NULL;
 }

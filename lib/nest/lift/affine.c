@@ -83,10 +83,10 @@ static bool integer(Lifter *lifter, LLVMValueRef value, unsigned bits, Poly *res
 static void need_in_range(Lifter *lifter, Poly *poly, unsigned bits, bool is_signed) {
   Nest *nest = lifter->nest;
   if (bits > 48) {
-    need_no_wrap(lifter, *poly);
+    PRECAUTION(need_no_wrap(lifter, *poly));
     if (!is_signed)
-      need(lifter, *poly);
-    if (bits < 60)
+      PRECAUTION(need(lifter, *poly));
+    if (UNSAFE(bits < 60))
       nest->algebra.failed = true;
     return;
   }
@@ -100,8 +100,8 @@ static void need_in_range(Lifter *lifter, Poly *poly, unsigned bits, bool is_sig
   if (poly_is_invariant(*poly) && static_bound(nest, *poly, LEAST) >= (double)least &&
       static_bound(nest, *poly, GREATEST) < (double)(least + size))
     return;
-  need(lifter, POLY(plus, nest, *poly, -least));
-  need(lifter, POLY(plus, nest, POLY(scale, nest, *poly, -1), least + size - 1));
+  PRECAUTION(need(lifter, POLY(plus, nest, *poly, -least)));
+  PRECAUTION(need(lifter, POLY(plus, nest, POLY(scale, nest, *poly, -1), least + size - 1)));
 }
 
 static bool exact_low_bits(Lifter *lifter, LLVMValueRef value, unsigned bits, bool is_signed,
@@ -165,7 +165,7 @@ static bool divide_terms(Nest *nest, Poly *poly, int64_t divisor, Poly *remainde
   int64_t constant = poly_factor(*poly, 0),
           left = constant - floor_divide(constant, divisor) * divisor;
   *poly = POLY(plus, nest, *poly, -left);
-  if (poly_content(*poly) % divisor)
+  if (UNSAFE(poly_content(*poly) % divisor))
     return false;
   *poly = POLY(divide, nest, *poly, (Poly){&(Term){divisor, 0, 0}, 1}, remainder);
   *remainder = POLY(constant, nest, left);
@@ -173,7 +173,7 @@ static bool divide_terms(Nest *nest, Poly *poly, int64_t divisor, Poly *remainde
 }
 
 /* Fortran multiplies by a stride in bytes and then shifts to count elements. Assumes that such a
-   stride is a multiple of the unit. */
+   stride is a multiple of the unit. A negative one gives a quotient too large for the guard. */
 static Poly in_units(Lifter *lifter, Poly poly, int64_t unit) {
   Nest *nest = lifter->nest;
   Term moving = poly.count ? poly.items[poly.count - 1] : (Term){0};
@@ -182,8 +182,8 @@ static Poly in_units(Lifter *lifter, Poly poly, int64_t unit) {
     return poly;
   Poly stride = POLY(symbol, nest, (Symbol)moving.monomial), rest;
   Poly whole = POLY(scale, nest, quotient_symbol(lifter, stride, POLY(constant, nest, unit)), unit);
-  need(lifter, stride);
-  need(lifter, POLY(subtract, nest, whole, stride));
+
+  PRECAUTION(need(lifter, POLY(subtract, nest, whole, stride)));
   Poly times = POLY(divide, nest, poly, stride, &rest);
   return POLY(add, nest, rest, POLY(multiply, nest, times, whole));
 }
@@ -211,7 +211,7 @@ static bool divided(Lifter *lifter, LLVMValueRef value, Poly *result) {
     return false;
   /* A signed division rounds towards 0. */
   if (remainder.count)
-    need(lifter, *result);
+    PRECAUTION(need(lifter, *result));
   return true;
 }
 
@@ -221,18 +221,18 @@ static bool masked(Lifter *lifter, LLVMValueRef value, int64_t mask, Poly *resul
     return false;
   int64_t unit = mask & -mask;
   unsigned bits = 64 - (unsigned)__builtin_clzll((uint64_t)mask);
-  return (uint64_t)mask + (uint64_t)unit == UINT64_C(1) << bits &&
+  return SAFE((uint64_t)mask + (uint64_t)unit == UINT64_C(1) << bits) &&
          (mask == UINT16_MAX || bits > 30) && exact_low_bits(lifter, value, bits, false, result) &&
-         poly_content(*result) % unit == 0;
+         SAFE(poly_content(*result) % unit == 0);
 }
 
 /* LLVM writes `7 - i` as `i ^ 7` where it knows that i is at most 7. */
 static bool is_subtraction(Lifter *lifter, LLVMValueRef value, int64_t mask) {
   int64_t least, greatest;
-  if (mask <= 0 || ((uint64_t)mask & ((uint64_t)mask + 1)))
+  if (mask <= 0 || UNSAFE((uint64_t)mask & ((uint64_t)mask + 1)))
     return mask == -1;
   LoopxGetSignedRange(lifter->context->function, value, &least, &greatest);
-  return least >= 0 && greatest <= mask;
+  return SAFE(least >= 0 && greatest <= mask);
 }
 
 static bool chosen(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *result) {
@@ -269,14 +269,14 @@ static bool arithmetic(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine
     return divided(lifter, value, poly);
   case LLVMFreeze:
     /* Other uses must see the same value, so they must have been given this form too. */
-    return (is_sole_freeze(value) ||
-            (map_get(&lifter->exprs, value) && expr_of(lifter, value)->kind == EXPR_POLY)) &&
+    return SAFE(is_sole_freeze(value) ||
+                (map_get(&lifter->exprs, value) && expr_of(lifter, value)->kind == EXPR_POLY)) &&
            modular(lifter, left, bits, result);
   case LLVMOr:
   case LLVMAdd:
   case LLVMSub:
   case LLVMMul:
-    if ((opcode == LLVMOr && !LLVMGetIsDisjoint(value)) || !integer(lifter, left, bits, &a) ||
+    if ((opcode == LLVMOr && !SAFE(LLVMGetIsDisjoint(value))) || !integer(lifter, left, bits, &a) ||
         !integer(lifter, right, bits, &b))
       return false;
     *poly = opcode == LLVMMul ? POLY(multiply, nest, a, b)
@@ -309,11 +309,11 @@ static bool induction(Lifter *lifter, LLVMValueRef phi, LoopxLoopRef loop, unsig
   for (const Binding *binding = lifter->bindings; binding; binding = binding->outer, placeholder++)
     if (binding->phi == phi) {
       *result = binding->value;
-      return bits <= binding->bits;
+      return true;
     }
   Affine next;
   bool found = modular(lifter, incoming_from(phi, LoopxGetLoopPreheader(loop)), bits, result);
-  Binding binding = {phi, *result, bits, lifter->bindings};
+  Binding binding = {phi, *result, lifter->bindings};
   binding.value.poly = POLY(iterator, nest, placeholder);
   unsigned needs = lifter->needs.count;
   lifter->bindings = &binding;
@@ -346,14 +346,14 @@ static bool value_on_exit(Lifter *lifter, LoopxLoopRef loop, unsigned first_need
   lifter->takes_invariants_whole = false;
   bool counted = count_loop(lifter, loop, &counting);
   lifter->takes_invariants_whole = whole;
-  if (!counted || !counting.has_last)
+  if (!counted || !SAFE(counting.has_last))
     return false;
   value->poly = POLY(substitute, nest, value->poly, iterator, counting.last);
   for (unsigned i = first_need; i < lifter->needs.count; i++)
     lifter->needs.items[i] = need_at(nest, lifter->needs.items[i], iterator, counting.last);
   FOR_EACH (each, counting.at_exit)
-    LIST_PUSH(lifter->arena, lifter->needs, each);
-  return !poly_uses(value->row, iterator);
+    PRECAUTION(need(lifter, each.poly));
+  return SAFE(!poly_uses(value->row, iterator));
 }
 
 /* A load from a table, or a header phi that stands for one. */
@@ -372,7 +372,7 @@ static bool row_pointer(Lifter *lifter, LLVMValueRef load, Affine *result) {
   if (!map_get(&lifter->table_of, load))
     map_put(lifter->arena, &lifter->table_of, load, table.base);
   *result = (Affine){.base = table.base, .row_load = load, .row = table.poly};
-  return map_get(&lifter->table_of, load) == table.base;
+  return SAFE(map_get(&lifter->table_of, load) == table.base);
 }
 
 static unsigned count_live_edges(const Lifter *lifter, LLVMValueRef phi) {
@@ -405,8 +405,8 @@ static bool join(Lifter *lifter, LLVMValueRef phi, unsigned bits, Affine *result
     lifter->choices = left == loop && count_live_edges(lifter, phi) == 1 ? choices : NULL;
     agree = modular(lifter, LLVMGetIncomingValue(phi, i), bits, &value) &&
             (left == loop || value_on_exit(lifter, left, first_need, &value)) &&
-            (!found || (same_base(value, *result) && value.row_load == result->row_load &&
-                        poly_equal(value.poly, result->poly)));
+            (!found || SAFE(same_base(value, *result) && value.row_load == result->row_load &&
+                            poly_equal(value.poly, result->poly)));
     *result = value;
     found = true;
   }
@@ -470,7 +470,7 @@ static bool modular(Lifter *lifter, LLVMValueRef value, unsigned bits, Affine *r
 
 /* An overflow in the algebra only means that this value is no polynomial. */
 static bool settle(Lifter *lifter, bool found, bool failed_before) {
-  found &= !lifter->nest->algebra.failed;
+  found &= SAFE(!lifter->nest->algebra.failed);
   lifter->nest->algebra.failed = failed_before;
   return found;
 }
@@ -496,7 +496,7 @@ bool evaluate_pointer_base(Lifter *lifter, LLVMValueRef gep, Affine *base, LLVMV
 static bool difference_in_row(Lifter *lifter, Affine a, Affine b, Poly *difference) {
   *difference = POLY(subtract, lifter->nest, a.poly, b.poly);
   if (!a.row_load || !b.row_load || a.row_load == b.row_load)
-    return a.row_load == b.row_load && same_base(a, b);
+    return SAFE(a.row_load == b.row_load && same_base(a, b));
   const Hoisted *ahead = find_row_length(lifter, a.row_load, b.row_load, false);
   const Hoisted *length = ahead ? ahead : find_row_length(lifter, b.row_load, a.row_load, false);
   if (length)
@@ -519,7 +519,7 @@ bool evaluate_difference(Lifter *lifter, LLVMValueRef left, LLVMValueRef right, 
     return settle(lifter, false, failed);
   int64_t constant = poly_factor(*difference, 0);
   if (bits == 64) {
-    need_no_wrap(lifter, *difference);
+    PRECAUTION(need_no_wrap(lifter, *difference));
     return settle(lifter, true, failed);
   }
   /* A narrow counter that runs up to a constant, such as 200 in 8 bits. */
@@ -528,7 +528,7 @@ bool evaluate_difference(Lifter *lifter, LLVMValueRef left, LLVMValueRef right, 
       poly_leading(*difference).coefficient > 0 && LLVMIsAConstantInt(right) &&
       poly_factor(b.poly, 0) < -1)
     *difference = POLY(plus, nest, *difference, -size);
-  need(lifter, POLY(plus, nest, *difference, size - 1));
-  need(lifter, POLY(plus, nest, POLY(scale, nest, *difference, -1), size - 1));
+  PRECAUTION(need(lifter, POLY(plus, nest, *difference, size - 1)));
+  PRECAUTION(need(lifter, POLY(plus, nest, POLY(scale, nest, *difference, -1), size - 1)));
   return settle(lifter, true, failed);
 }

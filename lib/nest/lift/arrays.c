@@ -134,7 +134,7 @@ static bool add_hoisted_loads(Sorter *sorter) {
     if (hoisted->scheduled && hoisted->expr->opcode == LLVMLoad)
       FOR_EACH (load, hoisted->instructions)
         FOR_EACH (writer, lifter->writers)
-          at_risk = at_risk || LoopxMayModify(nest->context->function, writer, load);
+          at_risk = at_risk || UNSAFE(LoopxMayModify(nest->context->function, writer, load));
     if (!at_risk)
       continue;
     Array *array =
@@ -164,7 +164,7 @@ static void find_extent(Sorter *sorter, Array *array) {
   FOR_EACH (reference, sorter->references[array->number]) {
     Poly begin = offset_of(reference.access);
     Poly end = POLY(plus, nest, begin, size_of(nest, reference.access->type));
-    assume_no_wrap(nest, reference.node, begin);
+    PRECAUTION(assume_no_wrap(nest, reference.node, begin));
     poly_list_merge(&nest->algebra, &array->extent.lows,
                     bound_over(nest, reference.node, begin, LEAST), LEAST);
     poly_list_merge(&nest->algebra, &array->extent.highs,
@@ -203,7 +203,8 @@ static bool cannot_be_errno(Sorter *sorter, const Array *array) {
   Poly low, high, offset = offset_of(first.access);
   return attained_bound_over(nest, first.node, offset, LEAST, &low) &&
          attained_bound_over(nest, first.node, offset, GREATEST, &high) &&
-         assume_over(nest, NULL, POLY(plus, nest, POLY(subtract, nest, high, low), -ERRNO_BYTES));
+         ASSUMED(assume_over(nest, NULL,
+                             POLY(plus, nest, POLY(subtract, nest, high, low), -ERRNO_BYTES)));
 }
 
 /* Each iteration has its own element, and it is the same one in both arrays. */
@@ -239,10 +240,11 @@ static bool has_extent(const Array *array) {
 
 static void relate(Sorter *sorter, Array *a, Array *b) {
   Nest *nest = sorter->nest;
-  if (!(a->written || b->written) || (a == b ? a->kind != ARRAY_ROWS : !may_alias(sorter, a, b)))
+  if (!(a->written || b->written) ||
+      (a == b ? SAFE(a->kind != ARRAY_ROWS) : !UNSAFE(may_alias(sorter, a, b))))
     return;
   bool with_errno = a->kind == ARRAY_ERRNO || b->kind == ARRAY_ERRNO;
-  if (with_errno && cannot_be_errno(sorter, a->kind == ARRAY_ERRNO ? b : a))
+  if (with_errno && SAFE(cannot_be_errno(sorter, a->kind == ARRAY_ERRNO ? b : a)))
     return;
   /* Parts of one array that is indexed by data would always fail the check. */
   bool same_table = a->base == b->base && (a->kind == ARRAY_OPAQUE || b->kind == ARRAY_OPAQUE);
@@ -261,7 +263,7 @@ static void relate(Sorter *sorter, Array *a, Array *b) {
 
 static void rule_out_unsafe(Sorter *sorter, Array *array) {
   Lifter *lifter = sorter->lifter;
-  if (sorter->hoisted[array->number] && array->may_overlap)
+  if (UNSAFE(sorter->hoisted[array->number] && array->may_overlap))
     rule_out_hoisted(lifter, sorter->hoisted[array->number]);
   ValueList loads = {0};
   FOR_EACH (load, lifter->row_loads)
@@ -284,7 +286,7 @@ static void shape_with_twins(Sorter *sorter, Array *array) {
       LIST_PUSH(nest->arena, references, reference);
   }
   FOR_EACH (reference, references) {
-    assume_no_wrap(nest, reference.node, offset_of(reference.access));
+    PRECAUTION(assume_no_wrap(nest, reference.node, offset_of(reference.access)));
     if (array->kind == ARRAY_ROWS && !poly_is_affine(reference.access->subscripts[0]))
       return;
   }

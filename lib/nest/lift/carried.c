@@ -17,7 +17,8 @@ static bool is_loaded_just_before(Lifter *lifter, LoopxLoopRef loop, LLVMValueRe
          each = LLVMGetPreviousInstruction(each)) {
       if (each == load)
         return true;
-      if (LoopxMayWriteMemory(each) && LoopxMayModify(lifter->context->function, each, load))
+      if (UNSAFE(LoopxMayWriteMemory(each) &&
+                 LoopxMayModify(lifter->context->function, each, load)))
         return false;
     }
     BlockList before = predecessors_of(lifter->context, block);
@@ -32,10 +33,10 @@ static bool is_fresh_at_entry(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef lo
   if (is_loaded_just_before(lifter, loop, load))
     return true;
   FOR_EACH (writer, lifter->writers)
-    if (LoopxMayModify(lifter->context->function, writer, load))
+    if (UNSAFE(LoopxMayModify(lifter->context->function, writer, load)))
       return false;
-  return is_in_region(lifter, load) ||
-         is_loaded_just_before(lifter, lifter->nest->loops.items[0], load);
+  return SAFE(is_in_region(lifter, load) ||
+              is_loaded_just_before(lifter, lifter->nest->loops.items[0], load));
 }
 
 static bool survives_a_trip(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef load, Affine address) {
@@ -62,8 +63,7 @@ static LLVMValueRef find_address(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef
   if (!defined_in_loop(loop, value))
     return NULL;
   if (is_plain_load(value))
-    return evaluate(lifter, access_pointer(value), address) && poly_uses(address->poly, iterator) &&
-                   !poly_uses(address->row, iterator)
+    return evaluate(lifter, access_pointer(value), address) && poly_uses(address->poly, iterator)
                ? value
                : NULL;
   if (!LLVMIsAPHINode(value) || LLVMGetInstructionParent(value) != LoopxGetLoopHeader(loop) ||
@@ -73,15 +73,16 @@ static LLVMValueRef find_address(Lifter *lifter, LoopxLoopRef loop, LLVMValueRef
   LLVMValueRef next = incoming_from(value, LoopxGetLoopLatch(loop));
   LLVMValueRef load =
       is_plain_load(first) ? find_address(lifter, loop, next, trips + 1, address) : NULL;
-  if (!load || !survives_a_trip(lifter, loop, load, *address))
+  if (!load || !SAFE(survives_a_trip(lifter, loop, load, *address)))
     return NULL;
   address->poly = POLY(substitute, nest, address->poly, iterator,
                        POLY(plus, nest, POLY(iterator, nest, iterator), -1));
   Affine start;
-  return evaluate(lifter, access_pointer(first), &start) && same_base(start, *address) &&
-                 poly_equal(start.poly,
-                            POLY(substitute, nest, address->poly, iterator, (Poly){0})) &&
-                 LLVMGetAlignment(first) >= LLVMGetAlignment(load) &&
+  return evaluate(lifter, access_pointer(first), &start) &&
+                 SAFE(same_base(start, *address) &&
+                      poly_equal(start.poly,
+                                 POLY(substitute, nest, address->poly, iterator, (Poly){0}))) &&
+                 SAFE(LLVMGetAlignment(first) >= LLVMGetAlignment(load)) &&
                  is_fresh_at_entry(lifter, loop, first)
              ? load
              : NULL;

@@ -10,7 +10,7 @@ static bool choose(Lifter *lifter, Poly constraint) {
   Choices *choices = lifter->choices;
   Poly opposite = POLY(complement, nest, constraint);
   nest->algebra.failed |= !poly_is_affine(constraint);
-  need_no_wrap(lifter, constraint);
+
   if (nest->algebra.failed || is_implied(nest, &choices->node, opposite))
     return false;
   if (!is_implied(nest, &choices->node, constraint)) {
@@ -54,8 +54,8 @@ bool evaluate_minimum(Lifter *lifter, Evaluator evaluator, const void *subject, 
   FOR_EACH (each, cases) {
     FOR_EACH (other, cases)
       if (other_index != each_index &&
-          !is_implied(nest, &(Node){.constraints = each.constraints},
-                      POLY(subtract, nest, other.value.poly, each.value.poly)))
+          !SAFE(is_implied(nest, &(Node){.constraints = each.constraints},
+                           POLY(subtract, nest, other.value.poly, each.value.poly))))
         return false;
     poly_list_merge(&nest->algebra, &least, each.value.poly, LEAST);
   }
@@ -111,8 +111,8 @@ static bool choose_remainder(Lifter *lifter, Poly dividend, Poly divisor, Poly *
   Nest *nest = lifter->nest;
   const Node *where = &lifter->choices->node;
   Poly excess = POLY(add_scaled, nest, dividend, divisor, -MAX_WRAPS - 1);
-  if (!poly_is_affine(excess) || !is_implied(nest, where, dividend) ||
-      !is_implied(nest, where, POLY(complement, nest, excess)))
+  if (!poly_is_affine(excess) || !SAFE(is_implied(nest, where, dividend)) ||
+      !SAFE(is_implied(nest, where, POLY(complement, nest, excess))))
     return false;
   *result = dividend;
   for (unsigned i = 0; i < MAX_WRAPS && choose(lifter, POLY(subtract, nest, *result, divisor)); i++)

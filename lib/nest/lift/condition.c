@@ -77,7 +77,7 @@ static bool evaluate_unsigned_order(Lifter *lifter, Order order, Reading *readin
   Poly limit;
   if (!evaluate_exactly(lifter, order.high, true, &limit))
     return false;
-  need(lifter, limit);
+  PRECAUTION(need(lifter, limit));
   Order sign = {LLVMConstNull(LLVMTypeOf(order.low)), order.low, 0, true};
   order.is_signed = true;
   return evaluate_order(lifter, sign, reading) && evaluate_order(lifter, order, reading);
@@ -110,8 +110,8 @@ static bool evaluate_equality(Lifter *lifter, LLVMValueRef compare, bool equal, 
   /* "Differs" is linear only where one of the two sides cannot occur. */
   bool below = reading->where && is_implied(nest, reading->where, negated);
   LIST_PUSH(lifter->arena, reading->constraints, POLY(plus, nest, below ? negated : gap.poly, -1));
-  return below || reading->must_hold ||
-         (reading->where && is_implied(nest, reading->where, gap.poly));
+  return SAFE(below || reading->must_hold ||
+              (reading->where && is_implied(nest, reading->where, gap.poly)));
 }
 
 static bool evaluate_comparison(Lifter *lifter, LLVMValueRef compare, bool truth,
@@ -193,7 +193,7 @@ bool find_main_exit(Lifter *lifter, LoopxLoopRef loop, Counting *counting) {
        opcode_of(LLVMGetFirstInstruction(latch)) == LLVMBr))
     return true;
   counting->top_tested = true;
-  return counting->exiting == blocks.items[0] && !has_effects(counting->exiting);
+  return SAFE(counting->exiting == blocks.items[0]) && !UNSAFE(has_effects(counting->exiting));
 }
 
 Poly quotient_symbol(Lifter *lifter, Poly dividend, Poly divisor) {
@@ -216,6 +216,10 @@ Poly quotient_symbol(Lifter *lifter, Poly dividend, Poly divisor) {
   return quotient;
 }
 
+static void need_at_entry(Lifter *lifter, Counting *counting, Poly constraint) {
+  LIST_PUSH(lifter->arena, counting->at_entry, (Need){.poly = constraint});
+}
+
 /* Rewrites `room - stride * iterator >= 0` with a unit stride, as `limit - iterator >= 0`. */
 static bool unit_limit(Lifter *lifter, Counting *counting, Poly room, Poly stride, bool is_equality,
                        Poly *limit) {
@@ -223,7 +227,7 @@ static bool unit_limit(Lifter *lifter, Counting *counting, Poly room, Poly strid
   Poly remainder;
   *limit = POLY(divide, nest, room, stride, &remainder);
   if (!poly_is_constant(stride))
-    LIST_PUSH(lifter->arena, counting->at_entry, (Need){.poly = POLY(plus, nest, stride, -1)});
+    PRECAUTION(need_at_entry(lifter, counting, POLY(plus, nest, stride, -1)));
   if (remainder.count == 0)
     return true;
   if (!poly_is_constant(stride) || !poly_is_constant(remainder)) {
@@ -231,23 +235,22 @@ static bool unit_limit(Lifter *lifter, Counting *counting, Poly room, Poly strid
       return false;
     /* Adding one stride keeps the dividend positive for a loop that ends at its first test. */
     *limit = POLY(plus, nest, quotient_symbol(lifter, POLY(add, nest, room, stride), stride), -1);
-    LIST_PUSH(lifter->arena, counting->at_entry, (Need){.poly = POLY(add, nest, room, stride)});
+    PRECAUTION(need_at_entry(lifter, counting, POLY(add, nest, room, stride)));
     remainder = POLY(subtract, nest, room, POLY(multiply, nest, *limit, stride));
     if (is_equality)
-      LIST_PUSH(lifter->arena, counting->at_entry,
-                (Need){.poly = POLY(scale, nest, remainder, -1)});
+      PRECAUTION(need_at_entry(lifter, counting, POLY(scale, nest, remainder, -1)));
     return true;
   }
   *limit =
       POLY(plus, nest, *limit, floor_divide(poly_factor(remainder, 0), poly_factor(stride, 0)));
-  return !is_equality;
+  return SAFE(!is_equality);
 }
 
 static bool add_limit(Lifter *lifter, Counting *counting, Poly test, bool is_equality) {
   Nest *nest = lifter->nest;
   Poly stride = POLY(scale, nest, POLY(coefficient, nest, test, counting->iterator), -1);
   Poly limit, room = POLY(substitute, nest, test, counting->iterator, (Poly){0});
-  if (poly_leading(stride).coefficient <= 0 ||
+  if (UNSAFE(poly_leading(stride).coefficient <= 0) ||
       !unit_limit(lifter, counting, room, stride, is_equality, &limit) || !poly_is_affine(limit))
     return false;
   /* `last` is the first iteration whose test fails. */
@@ -256,8 +259,10 @@ static bool add_limit(Lifter *lifter, Counting *counting, Poly test, bool is_equ
   Poly bound = POLY(subtract, nest, counting->last, POLY(iterator, nest, counting->iterator));
   LIST_PUSH(lifter->arena, counting->bounds, POLY(plus, nest, bound, -counting->top_tested));
   /* A test at the bottom runs the body once whatever it says. */
-  NeedList *when = is_equality || !counting->top_tested ? &counting->at_entry : &counting->at_exit;
-  LIST_PUSH(lifter->arena, *when, (Need){.poly = counting->last});
+  if (is_equality || !counting->top_tested)
+    PRECAUTION(need_at_entry(lifter, counting, counting->last));
+  else
+    LIST_PUSH(lifter->arena, counting->at_exit, (Need){.poly = counting->last});
   return true;
 }
 

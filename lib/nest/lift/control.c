@@ -102,12 +102,12 @@ static Place place_of(const Body *body, Paths paths) {
           add_constraint(nest, &place.node, constraint);
         FOR_EACH (constraint, literal->first_trip)
           LIST_PUSH(nest->arena, place.first_trip, constraint);
-        place.uncertain |= literal->follows_store;
+        place.uncertain |= UNSAFE(literal->follows_store);
       }
     }
     place.node.predicate = path_index ? expr_or(nest, place.node.predicate, predicate) : predicate;
   }
-  place.uncertain |= place.node.predicate != NULL;
+  place.uncertain |= UNSAFE(place.node.predicate != NULL);
   return place;
 }
 
@@ -136,7 +136,7 @@ static Literal *new_literals(Lifter *lifter, const Place *place, Expr *condition
     begin_evaluation(lifter);
     literal->is_linear = test && !condition->invariant &&
                          evaluate_condition(lifter, test, truth, &reading) &&
-                         commit_needs(lifter, lifter->needs, &place->node);
+                         ASSUMED(commit_needs(lifter, lifter->needs, &place->node));
     literal->constraints = reading.constraints;
     literal->follows_store = test && map_get(&lifter->after_store, test);
     if (literal->is_linear)
@@ -157,7 +157,7 @@ static bool lift_switch(Body *body, const Place *place, LLVMValueRef branch, Pat
   bool supported = body->loop && count <= MAX_CASES + 1 && is_liftable_type(LLVMTypeOf(selector));
   for (unsigned i = 1; supported && i <= count; i++) {
     LLVMBasicBlockRef successor = LLVMGetSuccessor(branch, i % count);
-    supported = LoopxLoopContainsBlock(body->loop, successor);
+    supported = SAFE(LoopxLoopContainsBlock(body->loop, successor));
     if (i == count) {
       add_edge(body, block, successor, paths);
       break;
@@ -202,8 +202,9 @@ static bool assume_no_failure(Lifter *lifter, const Place *place, LLVMValueRef c
   if (!passes)
     return refuse(lifter, "check before the loop, or build with NDEBUG",
                   "it has a check that depends on the data, and throws or ends the program");
+  lifter->checks_passed++;
   lifter->assumed_for_checks = lifter->nest->assumptions.count;
-  lifter->may_not_reach |= map_get(&lifter->after_store, condition) != NULL;
+  lifter->may_not_reach |= UNSAFE(map_get(&lifter->after_store, condition) != NULL);
   return true;
 }
 
@@ -221,16 +222,18 @@ static bool lift_branch(Body *body, const Place *place, LLVMBasicBlockRef block,
     LLVMBasicBlockRef if_true = taken, if_false = LLVMGetSuccessor(branch, 1);
     if (map_get(&lifter->assumed, branch)) {
       taken = map_get(&lifter->assumed, branch);
+      lifter->checks_passed += ends_program(taken == if_true ? if_false : if_true);
       Expr *condition = expr_of(lifter, test);
-      schedule_condition(lifter, taken == if_true ? condition : expr_not(nest, condition));
-      lifter->may_not_reach |= map_get(&lifter->after_store, test) != NULL;
+      PRECAUTION(
+          schedule_condition(lifter, taken == if_true ? condition : expr_not(nest, condition)));
+      lifter->may_not_reach |= UNSAFE(map_get(&lifter->after_store, test) != NULL);
     } else if (!body->loop) {
       return refuse(lifter, NULL, "the next loop runs only under a condition");
     } else if (!LoopxLoopContainsBlock(body->loop, if_true) ||
                !LoopxLoopContainsBlock(body->loop, if_false)) {
       taken = LoopxLoopContainsBlock(body->loop, if_true) ? if_true : if_false;
       if (block != body->counting->exiting &&
-          !assume_no_failure(lifter, place, test, taken == if_true))
+          !ASSUMED(assume_no_failure(lifter, place, test, taken == if_true)))
         return false;
     } else {
       Literal *literal = new_literals(lifter, place, expr_of(lifter, test), test);
@@ -308,10 +311,12 @@ static bool lift_block(Body *body, LLVMBasicBlockRef block, Paths paths) {
     }
     if (!is_settled(lifter, instruction))
       lift_join(body, &place, instruction);
+    /* What a loop leaves is as it was read only if the loop's assumptions hold. */
     bool is_header = body->loop && LoopxGetLoopHeader(body->loop) == block;
     if (is_header ? map_get(&lifter->after_store,
                             incoming_from(instruction, LoopxGetLoopPreheader(body->loop))) != NULL
-                  : lifter->writers_passed > 0)
+                  : lifter->writers_passed > 0 ||
+                        UNSAFE(lifter->has_left_loop && !invariant_of(lifter, instruction)))
       map_put(lifter->arena, &lifter->after_store, instruction, instruction);
   }
   return lift_branch(body, &place, block, paths);
@@ -352,8 +357,8 @@ static bool lift_body(Body *body, BlockList blocks) {
       add_at_first_trip(lifter->nest, &body->place.first_trip, (PolyList){0},
                         body->counting->at_entry);
       body->place.uncertain |=
-          map_get(&lifter->after_store, LLVMGetCondition(LLVMGetBasicBlockTerminator(block))) !=
-          NULL;
+          UNSAFE(map_get(&lifter->after_store,
+                         LLVMGetCondition(LLVMGetBasicBlockTerminator(block))) != NULL);
     }
   }
   return true;
@@ -374,14 +379,15 @@ static bool add_bounds(Lifter *lifter, const Place *place, Node *node, const Cou
   add_constraint(nest, node, counter);
   FOR_EACH (bound, counting->bounds) {
     add_constraint(nest, node, bound);
-    assume_no_wrap(nest, &place->node, POLY(add, nest, bound, counter));
+    PRECAUTION(assume_no_wrap(nest, &place->node, POLY(add, nest, bound, counter)));
   }
   NeedList needs = counting->in_each_trip;
   if (!counting->top_tested)
-    return commit_needs(lifter, needs, node);
-  return commit_needs(lifter, needs_at(nest, needs, node->iterator, (Poly){0}), &place->node) &&
-         commit_needs(lifter, needs_at(nest, needs, node->iterator, POLY(plus, nest, counter, 1)),
-                      node);
+    return ASSUMED(commit_needs(lifter, needs, node));
+  return ASSUMED(commit_needs(lifter, needs_at(nest, needs, node->iterator, (Poly){0}),
+                              &place->node)) &&
+         ASSUMED(commit_needs(
+             lifter, needs_at(nest, needs, node->iterator, POLY(plus, nest, counter, 1)), node));
 }
 
 /* In `for (j = i + 1; ...)`, makes the iterator follow j rather than j - i. */
@@ -431,7 +437,7 @@ static bool lift_exit_values(Lifter *lifter, const Place *outside, const Place *
       carrier = expr_of(lifter, value);
     if (!carrier && counting->top_tested && lift_as_affine(lifter, phi, &outside->node))
       continue;
-    if (!carrier && counting->top_tested)
+    if (UNSAFE(!carrier && counting->top_tested))
       return refuse(lifter, NULL, "a value from its exit test is used after it");
     if (!carrier) {
       carrier = new_temporary(lifter->nest, outside->node.parent, LLVMTypeOf(phi));
@@ -484,8 +490,12 @@ static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Cou
     snapshot(lifter, &body.place, carrier, phi);
   }
   append_node(nest, place->node.parent, node);
+  unsigned checks = lifter->checks_passed;
   if (!lift_body(&body, loop_blocks(lifter->context, loop)))
     return false;
+  /* One trip's store might make the next trip's check fail. */
+  lifter->may_not_reach |= UNSAFE(lifter->checks_passed > checks && guard_may_be_stale(lifter));
+  lifter->has_left_loop = true;
   LLVMBasicBlockRef latch = LoopxGetLoopLatch(loop);
   FOR_EACH_PHI (phi, header) {
     LLVMValueRef value = incoming_from(phi, latch);

@@ -95,8 +95,8 @@ static LLVMValueRef incoming_variable(Lifter *lifter, LLVMValueRef phi, unsigned
     return value;
   LLVMValueRef test = LLVMGetCondition(branch);
   LLVMIntPredicate equal = LLVMGetSuccessor(branch, 0) == to ? LLVMIntEQ : LLVMIntNE;
-  return opcode_of(test) == LLVMICmp && LLVMGetICmpPredicate(test) == equal &&
-                 LLVMGetOperand(test, 1) == value
+  return opcode_of(test) == LLVMICmp &&
+                 SAFE(LLVMGetICmpPredicate(test) == equal && LLVMGetOperand(test, 1) == value)
              ? LLVMGetOperand(test, 0)
              : value;
 }
@@ -143,18 +143,28 @@ static Expr *invariant_phi(Lifter *lifter, LLVMValueRef phi) {
       continue;
     Expr *leaf = invariant_of(lifter, value);
     Expr **kind = is_in_region(lifter, value) ? &inside : &outside;
-    if (!leaf || (*kind && *kind != leaf))
+    if (!leaf || UNSAFE(*kind && *kind != leaf))
       return NULL;
     *kind = leaf;
   }
   if (!inside || !outside)
     return inside ? inside : outside;
   Hoisted *hoisted = map_get(&lifter->hoisted_of, inside);
-  if (!hoisted || (hoisted->known ? hoisted->known != outside : hoisted->scheduled) ||
+  if (!hoisted || UNSAFE(hoisted->known ? hoisted->known != outside : hoisted->scheduled) ||
       !seems_loaded_alike(lifter, hoisted, outside->value, MAX_PHI_DEPTH))
     return NULL;
   hoisted->known = outside;
   return outside;
+}
+
+/* It gives the same wherever it runs, and all its operands are values. */
+static bool is_movable_call(Lifter *lifter, LLVMValueRef call) {
+  for (unsigned i = 0; i < count_inputs(call); i++)
+    if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, i))) == LLVMMetadataTypeKind)
+      return false;
+  return LLVMIsAFunction(LLVMGetCalledValue(call)) && !LLVMGetNumOperandBundles(call) &&
+         (!intrinsic_of(call) || is_widenable(call) ||
+          LoopxIsSafeToSpeculate(lifter->context->function, call, NULL));
 }
 
 static Expr *find_invariant(Lifter *lifter, LLVMValueRef value) {
@@ -164,10 +174,11 @@ static Expr *find_invariant(Lifter *lifter, LLVMValueRef value) {
     return NULL;
   if (LLVMIsAPHINode(value))
     return invariant_phi(lifter, value);
-  bool is_load = LLVMIsALoadInst(value) && is_plain_access(value);
-  if (!is_load &&
-      (LoopxMayReadMemory(value) || LoopxMayWriteMemory(value) || !LoopxAlwaysContinues(value) ||
-       (LLVMIsACallInst(value) && !LLVMIsAFunction(LLVMGetCalledValue(value)))))
+  bool is_load = LLVMIsALoadInst(value) && is_plain_access(value) &&
+                 SAFE(is_liftable_type(LLVMTypeOf(access_pointer(value))));
+  if (!is_load && (UNSAFE(LoopxMayReadMemory(value) || LoopxMayWriteMemory(value) ||
+                          !LoopxAlwaysContinues(value)) ||
+                   (LLVMIsACallInst(value) && !SAFE(is_movable_call(lifter, value)))))
     return NULL;
   ExprList operands = {0};
   for (unsigned i = 0; i < count_inputs(value); i++) {
@@ -179,7 +190,9 @@ static Expr *find_invariant(Lifter *lifter, LLVMValueRef value) {
   if (is_load)
     return is_written_element(lifter, value) ? NULL : hoist(lifter, value, operands);
   Expr *expr = expr_instruction(lifter->nest, value, operands);
-  return expr->may_trap || expr->opcode == LLVMFreeze ? hoist(lifter, value, operands) : expr;
+  return UNSAFE(expr->may_trap) || UNSAFE(expr->opcode == LLVMFreeze)
+             ? hoist(lifter, value, operands)
+             : expr;
 }
 
 Expr *invariant_of(Lifter *lifter, LLVMValueRef value) {

@@ -46,7 +46,6 @@ typedef struct {
 typedef struct Binding {
   LLVMValueRef phi;
   Affine value;
-  unsigned bits;
   struct Binding *outer;
 } Binding;
 
@@ -78,7 +77,8 @@ typedef struct {
   bool prefer_unsigned, takes_invariants_whole;
 
   /* Where the walk has come to. */
-  unsigned statements, writers_passed;
+  unsigned statements, writers_passed, checks_passed;
+  bool has_left_loop;
   Map after_store;    /* Values that an earlier store may have changed, were an assumption false. */
   bool may_not_reach; /* So what follows may not run. */
   unsigned assumed_for_checks; /* So many assumptions ensure that no check so far fails. */
@@ -196,6 +196,9 @@ bool lift_as_load(Lifter *lifter, const Place *place, LoopxLoopRef loop, LLVMVal
 /* schedule.c */
 void schedule_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction);
 void schedule_condition(Lifter *lifter, Expr *condition);
+
+/* Whether what the guard has loaded so far may by now differ from what the nest would load. */
+bool guard_may_be_stale(Lifter *lifter);
 void rule_out_unscheduled(Lifter *lifter);
 bool is_readable(const Lifter *lifter, Affine address, unsigned size);
 

@@ -3,6 +3,9 @@
 
 enum { MAX_BLOCKS_BETWEEN = 5, MAX_BETWEEN_INSTRUCTIONS = 48, MAX_STEPS_TO_END = 6 };
 
+/* The driver has seen only the first of several loops. */
+enum { MAX_NEXT_LOOP_INSTRUCTIONS = 4000 };
+
 bool is_liftable_type(LLVMTypeRef type) {
   unsigned bits = integer_bits(type);
   return is_floating(type) || bits == 1 || bits == 8 || bits == 16 || bits == 32 || bits == 64 ||
@@ -54,7 +57,7 @@ static LoopxLoopRef find_next_loop(Context *context, LoopxLoopRef previous, LLVM
   LoopxLoopRef parent = LoopxGetParentLoop(previous);
   if (around && LoopxGetLoopHeader(around) == block)
     return LoopxGetParentLoop(around) == parent && LoopxIsLoopSimplified(around) &&
-                   around != previous
+                   around != previous && loop_size(context, around) <= MAX_NEXT_LOOP_INSTRUCTIONS
                ? around
                : NULL;
   if (around != parent || path->count == MAX_BLOCKS_BETWEEN || !is_straight_code(block))

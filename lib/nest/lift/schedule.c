@@ -42,7 +42,7 @@ static void rule_out_unloaded(Lifter *lifter, const Expr *expr) {
 }
 
 void schedule_condition(Lifter *lifter, Expr *condition) {
-  rule_out_unloaded(lifter, condition);
+  PRECAUTION(rule_out_unloaded(lifter, condition));
   add_step(lifter, (GuardStep){.condition = condition});
 }
 
@@ -53,11 +53,23 @@ static bool follows_store(Lifter *lifter, LLVMValueRef instruction) {
   return false;
 }
 
+static bool may_be_stored_by_now(Lifter *lifter, LLVMValueRef instruction) {
+  for (unsigned i = 0; LLVMIsALoadInst(instruction) && i < lifter->writers_passed; i++)
+    if (LoopxMayModify(lifter->context->function, lifter->writers.items[i], instruction))
+      return true;
+  return false;
+}
+
+bool guard_may_be_stale(Lifter *lifter) {
+  FOR_EACH (hoisted, lifter->hoisted)
+    if (hoisted->scheduled &&
+        (hoisted->distance || may_be_stored_by_now(lifter, hoisted->expr->value)))
+      return true;
+  return false;
+}
+
 static void note_stores_before(Lifter *lifter, LLVMValueRef instruction) {
-  bool changed = follows_store(lifter, instruction);
-  for (unsigned i = 0; !changed && LLVMIsALoadInst(instruction) && i < lifter->writers_passed; i++)
-    changed = LoopxMayModify(lifter->context->function, lifter->writers.items[i], instruction);
-  if (changed)
+  if (follows_store(lifter, instruction) || may_be_stored_by_now(lifter, instruction))
     map_put(lifter->arena, &lifter->after_store, instruction, instruction);
 }
 
@@ -65,9 +77,9 @@ bool is_readable(const Lifter *lifter, Affine address, unsigned size) {
   LLVMBasicBlockRef entry = LoopxGetLoopPreheader(lifter->nest->loops.items[0]);
   int64_t offset = poly_factor(address.poly, 0);
   return address.base && address.base->kind == EXPR_VALUE && poly_is_constant(address.poly) &&
-         offset >= 0 &&
-         LoopxIsDereferenceable(lifter->context->function, address.base->value,
-                                (uint64_t)offset + size, LLVMGetBasicBlockTerminator(entry));
+         SAFE(offset >= 0) &&
+         SAFE(LoopxIsDereferenceable(lifter->context->function, address.base->value,
+                                     (uint64_t)offset + size, LLVMGetBasicBlockTerminator(entry)));
 }
 
 /* Symbols are mostly sizes, so a guard that required `-radius >= 0` would hardly ever pass. */
@@ -89,7 +101,7 @@ static bool require_reached(Lifter *lifter, const Place *place) {
     if (find_unloaded(lifter, as_index(nest, nest->assumptions.items[i]), NULL))
       return false;
   if (lifter->assumed_for_checks)
-    add_step(lifter, (GuardStep){0});
+    PRECAUTION(add_step(lifter, (GuardStep){0}));
   Expr *zero = expr_value(nest, constant_of(index_type(nest), 0));
   FOR_EACH (constraint, place->first_trip) {
     bool is_new = static_bound(nest, constraint, LEAST) < 0;
@@ -98,7 +110,8 @@ static bool require_reached(Lifter *lifter, const Place *place) {
     if (!is_new)
       continue;
     LIST_PUSH(lifter->arena, lifter->required, constraint);
-    schedule_condition(lifter, expr_compare(nest, LLVMIntSGE, as_index(nest, constraint), zero));
+    PRECAUTION(schedule_condition(
+        lifter, expr_compare(nest, LLVMIntSGE, as_index(nest, constraint), zero)));
   }
   return true;
 }
@@ -114,17 +127,18 @@ static void schedule_hoisted(Lifter *lifter, const Place *place, LLVMValueRef in
     for (unsigned i = 0; i < expr->operands.count; i++)
       expr->operands.items[i] = invariant_of(lifter, LLVMGetOperand(instruction, i));
   }
-  hoisted->scheduled = !find_unloaded(lifter, expr, hoisted) &&
-                       (expr->opcode == LLVMFreeze ||
-                        (LLVMIsALoadInst(instruction) &&
-                         is_readable(lifter, hoisted->address, size_of(nest, expr->type))) ||
-                        (!follows_store(lifter, instruction) && require_reached(lifter, place)));
+  hoisted->scheduled =
+      SAFE(!find_unloaded(lifter, expr, hoisted)) &&
+      (expr->opcode == LLVMFreeze ||
+       (LLVMIsALoadInst(instruction) &&
+        is_readable(lifter, hoisted->address, size_of(nest, expr->type))) ||
+       (SAFE(!follows_store(lifter, instruction)) && require_reached(lifter, place)));
   if (!hoisted->scheduled)
     return;
   add_step(lifter, (GuardStep){.hoisted = expr});
   if (hoisted->known)
-    schedule_condition(
-        lifter, expr_compare(nest, LLVMIntEQ, as_bits(nest, expr), as_bits(nest, hoisted->known)));
+    PRECAUTION(schedule_condition(
+        lifter, expr_compare(nest, LLVMIntEQ, as_bits(nest, expr), as_bits(nest, hoisted->known))));
 }
 
 void schedule_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction) {
@@ -142,8 +156,8 @@ void schedule_instruction(Lifter *lifter, const Place *place, LLVMValueRef instr
 void rule_out_unscheduled(Lifter *lifter) {
   FOR_EACH (hoisted, lifter->hoisted)
     if (hoisted->reached && !hoisted->scheduled)
-      rule_out_hoisted(lifter, hoisted);
+      PRECAUTION(rule_out_hoisted(lifter, hoisted));
   /* The guard computes every symbol, even one from a branch that is assumed not to run. */
   FOR_EACH (symbol, lifter->nest->symbols)
-    rule_out_unloaded(lifter, symbol.value);
+    PRECAUTION(rule_out_unloaded(lifter, symbol.value));
 }

@@ -124,7 +124,7 @@ static bool try_strides(Nest *nest, ReferenceList references, PolyList strides, 
     for (unsigned i = 0; i < references.count; i++) {
       if (dimension + 1 == shaped->rank)
         rows[i] = POLY(divide, nest, rests[i], stride, &rests[i]);
-      if (!poly_is_affine(rows[i]) || (dimension + 1 == shaped->rank && rests[i].count))
+      if (!poly_is_affine(rows[i]))
         return false;
       subscripts[i][dimension] = rows[i];
     }
@@ -139,7 +139,7 @@ static Expr *build_extreme(Nest *nest, const char *which, Expr *a, Expr *b) {
 static Expr *least_of(Nest *nest, PolyList polys) {
   Expr *least = NULL;
   FOR_EACH (poly, polys) {
-    assume_no_wrap(nest, NULL, poly);
+    PRECAUTION(assume_no_wrap(nest, NULL, poly));
     least = build_extreme(nest, "llvm.smin", least, expr_poly(nest, index_type(nest), NULL, poly));
   }
   return least;
@@ -165,7 +165,9 @@ static PolyList allow_either_order(Lifter *lifter, ReferenceList references, Pol
   unsigned outer = shaped.rank - 1 - at;
   for (unsigned i = 0; i < references.count; i++)
     for (unsigned d = 0; d < shaped.rank; d++)
-      if (!poly_equal(subscripts[i][d], others[i][d == outer ? d + 1 : d == outer + 1 ? outer : d]))
+      if (!SAFE(poly_equal(subscripts[i][d], others[i][d == outer       ? d + 1
+                                                       : d == outer + 1 ? outer
+                                                                        : d])))
         return fits;
   Expr *slack = least_of(nest, fits);
   slack = build_extreme(nest, "llvm.smax", slack, least_of(nest, other_fits));
@@ -178,7 +180,7 @@ static PolyList allow_either_order(Lifter *lifter, ReferenceList references, Pol
 
 static bool assume_all(Nest *nest, PolyList constraints) {
   FOR_EACH (constraint, constraints)
-    if (!assume_over(nest, NULL, constraint))
+    if (!ASSUMED(assume_over(nest, NULL, constraint)))
       return false;
   return !nest->algebra.failed;
 }
@@ -188,8 +190,8 @@ void find_shape(Lifter *lifter, ArrayList arrays, ReferenceList references) {
   int64_t element = size_of(nest, references.items[0].access->type);
   Array shaped = *arrays.items[0];
   FOR_EACH (reference, references)
-    shaped.by_bytes |= size_of(nest, reference.access->type) != element ||
-                       poly_content(offset_of(reference.access)) % element;
+    shaped.by_bytes |= UNSAFE(size_of(nest, reference.access->type) != element) ||
+                       UNSAFE(poly_content(offset_of(reference.access)) % element);
   PolyList strides = find_strides(nest, references, element);
   if (shaped.by_bytes)
     strides.items[0] = POLY(constant, nest, 1);

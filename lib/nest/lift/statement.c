@@ -45,7 +45,7 @@ bool lift_as_affine(Lifter *lifter, LLVMValueRef value, const Node *where) {
   Affine affine;
   begin_evaluation(lifter);
   if (where ? !evaluate(lifter, value, &affine) || affine.row_load ||
-                  !commit_needs(lifter, lifter->needs, where)
+                  !ASSUMED(commit_needs(lifter, lifter->needs, where))
             : !evaluate_freely(lifter, value, true, &affine) &&
                   !(lifter->needs.count && evaluate_freely(lifter, value, false, &affine)))
     return false;
@@ -123,10 +123,11 @@ static Expr *opaque_access(Lifter *lifter, const Place *place, LLVMValueRef inst
       evaluate_pointer_base(lifter, pointer, &base, &index, &scale) && !base.row_load &&
       integer_bits(LLVMTypeOf(index)) <= 64) {
     LoopxGetSignedRange(lifter->context->function, index, &least, &greatest);
-    if (least >= -MAX_OPAQUE_SPAN && greatest <= MAX_OPAQUE_SPAN && scale <= MAX_OPAQUE_SPAN &&
-        commit_needs(lifter, lifter->needs, &place->node)) {
+    if (SAFE(least >= -MAX_OPAQUE_SPAN && greatest <= MAX_OPAQUE_SPAN &&
+             scale <= MAX_OPAQUE_SPAN) &&
+        ASSUMED(commit_needs(lifter, lifter->needs, &place->node))) {
       array->base = base.base;
-      assume_no_wrap(nest, &place->node, base.poly);
+      PRECAUTION(assume_no_wrap(nest, &place->node, base.poly));
       Poly low = bound_over(nest, &place->node, base.poly, LEAST);
       Poly high = bound_over(nest, &place->node, base.poly, GREATEST);
       int64_t end = greatest * scale + size_of(nest, access_type(instruction));
@@ -157,7 +158,7 @@ static bool lift_access(Lifter *lifter, const Place *place, LLVMValueRef instruc
   /* An address with clamps in it is one affine address in each of several parts of the nest. */
   begin_evaluation(lifter);
   CaseList cases = find_cases(lifter, &place->node, evaluate_address, instruction);
-  if (cases.count && !commit_needs(lifter, lifter->needs, &place->node))
+  if (cases.count && !ASSUMED(commit_needs(lifter, lifter->needs, &place->node)))
     cases.count = 0;
   NodeList *statements = NEW(lifter->arena, NodeList);
   map_put(lifter->arena, &lifter->statements_of, instruction, statements);
@@ -187,12 +188,12 @@ static bool lift_fill(Lifter *lifter, const Place *place, LLVMValueRef call) {
   int64_t byte = 0;
   begin_evaluation(lifter);
   Iterator iterator = (Iterator)(place->node.parent->iterator + 1);
-  if (!LLVMIsNull(LLVMGetOperand(call, 3)) || iterator > MAX_NEST_DEPTH ||
+  if (!SAFE(LLVMIsNull(LLVMGetOperand(call, 3))) || iterator > MAX_NEST_DEPTH ||
       !evaluate(lifter, LLVMGetOperand(call, 0), &to) ||
       !(is_copy ? evaluate(lifter, LLVMGetOperand(call, 1), &from)
                 : get_constant(LLVMGetOperand(call, 1), &byte)) ||
       !evaluate_exactly(lifter, LLVMGetOperand(call, 2), false, &length) ||
-      !poly_is_affine(length) || !commit_needs(lifter, lifter->needs, &place->node))
+      !poly_is_affine(length) || !ASSUMED(commit_needs(lifter, lifter->needs, &place->node)))
     return refuse(lifter, NULL, "it fills or copies memory at places that cannot be described");
   int64_t size = greatest_common_divisor(8, poly_content(length));
   size = greatest_common_divisor(
@@ -247,7 +248,7 @@ static bool note_errno_writer(Lifter *lifter, LLVMValueRef call) {
   if (!commutes && !is_among(name, two_errors, COUNT_OF(two_errors)))
     return false;
   lifter->nest->errno_order_matters |=
-      !commutes || (lifter->errno_writer && strcmp(lifter->errno_writer, name) != 0);
+      UNSAFE(!commutes) || UNSAFE(lifter->errno_writer && strcmp(lifter->errno_writer, name) != 0);
   lifter->errno_writer = name;
   if (!lifter->errno_array)
     lifter->errno_array = new_provisional(lifter, ARRAY_ERRNO, NULL);
@@ -296,7 +297,7 @@ static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef inst
   if (is_call &&
       (!LLVMIsAFunction(LLVMGetCalledValue(instruction)) || LLVMGetNumOperandBundles(instruction) ||
        (intrinsic_of(instruction) && !is_widenable(instruction)) ||
-       !(is_pure || note_errno_writer(lifter, instruction))))
+       !SAFE(is_pure || note_errno_writer(lifter, instruction))))
     return refuse_call(lifter, instruction);
   bool supported =
       is_liftable_type(LLVMTypeOf(instruction)) && (is_call || is_widenable(instruction));
@@ -316,7 +317,8 @@ static bool lift_operation(Lifter *lifter, const Place *place, LLVMValueRef inst
       lift_as_affine(lifter, LLVMGetOperand(instruction, 0), NULL))
     map_put(lifter->arena, &lifter->exprs, instruction,
             expr_of(lifter, LLVMGetOperand(instruction, 0)));
-  else if (expr->may_trap || expr->opcode == LLVMFreeze || is_long_and_shared(lifter, expr))
+  else if (UNSAFE(expr->may_trap) || UNSAFE(expr->opcode == LLVMFreeze) ||
+           is_long_and_shared(lifter, expr))
     snapshot(lifter, place, expr, instruction);
   else if (expr->opcode != LLVMTrunc || !lift_as_affine(lifter, instruction, NULL))
     map_put(lifter->arena, &lifter->exprs, instruction, expr);

@@ -5,12 +5,23 @@
 #include "nest/dependence.h"
 #include "nest/lift/lifter.h"
 
+/* A test at the top of a loop runs once more than the statements, whose entries the guard checks.
+ */
+static bool is_read_past_last_trip(Lifter *lifter, LLVMValueRef load, Poly offset) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
+  LoopxLoopRef loop = loop_in_region(lifter, block);
+  Counting counting;
+  return loop && find_main_exit(lifter, loop, &counting) && counting.top_tested &&
+         counting.exiting == block && poly_uses(offset, counting.iterator);
+}
+
 static bool find_entry(Lifter *lifter, LLVMValueRef load, Affine *entry) {
   if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
       LLVMGetTypeKind(LLVMTypeOf(load)) != LLVMPointerTypeKind || !is_in_region(lifter, load))
     return false;
   *entry = plain_address(lifter, load);
-  return entry->base && !entry->row_load && !poly_is_invariant(entry->poly);
+  return entry->base && !entry->row_load && !poly_is_invariant(entry->poly) &&
+         !UNSAFE(is_read_past_last_trip(lifter, load, entry->poly));
 }
 
 /* What the load gives in the nest's first iteration, as an integer. */
@@ -94,7 +105,7 @@ static NodeList statements_of(Lifter *lifter, ValueList loads) {
 static bool are_fixed(NodeList statements) {
   FOR_EACH (statement, statements) {
     const Array *table = statement->value->array;
-    if (table->kind != ARRAY_FLAT || table->written || table->may_overlap || table->twin)
+    if (UNSAFE(table->kind != ARRAY_FLAT || table->written || table->may_overlap || table->twin))
       return false;
   }
   return true;
@@ -108,7 +119,7 @@ static bool is_in_table(Nest *nest, const Node *statement, Extent table) {
   FOR_EACH (high, table.highs)
     below = below ||
             is_implied(nest, statement, POLY(complement, nest, POLY(subtract, nest, offset, high)));
-  return above && below;
+  return SAFE(above && below);
 }
 
 static bool extend_table(Nest *nest, const Node *statement, Extent *table) {
@@ -137,7 +148,7 @@ static bool measure_table(Nest *nest, NodeList statements, Array *rows) {
       return false;
   FOR_EACH (statement, statements) {
     Poly offset = statement->value->subscripts[0];
-    assume_no_wrap(nest, statement, offset);
+
     int64_t stride = poly_content(POLY(subtract, nest, offset, rows->table.lows.items[0]));
     rows->table_stride = greatest_common_divisor(rows->table_stride, stride);
   }

@@ -5,10 +5,10 @@
 
 #include <stdlib.h>
 
-/* No term may exceed this, so that no sum of them wraps. */
+/* No term may exceed this, or a part of it if there are many, so that a sum fits in 60 bits. */
 #define MAX_TERM (INT64_C(1) << 56)
 
-enum { ITERATIONS_PER_ROW_STEP = 16, ROW_CHECK_CYCLES = 50 };
+enum { MANY_TERMS = 8, ITERATIONS_PER_ROW_STEP = 16, ROW_CHECK_CYCLES = 50 };
 
 static bool can_compute(Lowering *lowering, Poly poly) {
   ExprList needed = hoisted_under(lowering->nest, &(Expr){.kind = EXPR_POLY, .poly = poly});
@@ -44,9 +44,9 @@ static void require_ready(Lowering *lowering, Guard *guard, PolyList *waiting) {
     require_constraint(lowering, guard, constraint);
 }
 
-static bool is_within(const Nest *nest, Poly poly, double limit) {
-  double product = (double)llabs(poly.items[0].coefficient);
-  for (Monomial rest = poly.items[0].monomial; rest; rest >>= 8) {
+static bool is_within(const Nest *nest, Term term, double limit) {
+  double product = (double)term.coefficient;
+  for (Monomial rest = term.monomial; rest; rest >>= 8) {
     const SymbolInfo *symbol = &nest->symbols.items[(Symbol)rest - 1];
     product *= MAX(-(double)symbol->least, (double)symbol->greatest);
   }
@@ -57,7 +57,7 @@ static void require_small(Lowering *lowering, Guard *guard, Term term) {
   Nest *nest = lowering->nest;
   LLVMBuilderRef builder = lowering->builder;
   LLVMValueRef product = NULL;
-  bool may_wrap = !is_within(nest, (Poly){&(Term){1, term.monomial, 0}, 1}, 0x1p62);
+  bool may_wrap = !is_within(nest, (Term){1, term.monomial, 0}, 0x1p62);
   for (Monomial rest = term.monomial; rest; rest >>= 8) {
     LLVMValueRef factor = lower_index(lowering, POLY(symbol, nest, (Symbol)rest));
     if (product && may_wrap) {
@@ -85,14 +85,15 @@ static void require_magnitudes(Lowering *lowering, Guard *guard, PolyList *waiti
   PolyList ready = take_ready(lowering, waiting);
   FOR_EACH (poly, ready) {
     FOR_EACH (term, poly) {
-      if (is_within(nest, (Poly){&term, 1}, (double)MAX_TERM))
+      int64_t weight = llabs(term.coefficient) * (poly.count / MANY_TERMS + 1);
+      if (is_within(nest, (Term){weight, term.monomial, 0}, (double)MAX_TERM))
         continue;
       unsigned i = 0;
       while (i < largest.count && largest.items[i].monomial != term.monomial)
         i++;
       if (i == largest.count)
         LIST_PUSH(nest->arena, largest, (Term){0, term.monomial, 0});
-      largest.items[i].coefficient = MAX(largest.items[i].coefficient, llabs(term.coefficient));
+      largest.items[i].coefficient = MAX(largest.items[i].coefficient, weight);
     }
   }
   FOR_EACH (term, largest)
@@ -180,7 +181,7 @@ static void require_rows_apart(Lowering *lowering, Guard *guard, const ByteRange
       continue;
     guard_stage(guard);
     Table table = lower_table(lowering, array);
-    rows[array->number] = survey_rows(guard->context, table, lower_extent(lowering, array->extent));
+    rows[array->number] = survey_rows(guard, table, lower_extent(lowering, array->extent));
     ByteRange others[MAX_ARRAYS];
     unsigned count = 0;
     FOR_EACH (pair, nest->disjoint) {
@@ -206,7 +207,7 @@ static void erase_lifetime(LLVMValueRef variable) {
 
 GuardValues *require_assumptions(Nest *nest, Guard *guard) {
   FOR_EACH (variable, nest->declared)
-    erase_lifetime(variable);
+    PRECAUTION(erase_lifetime(variable));
   Lowering lowering = {.nest = nest,
                        .context = nest->context,
                        .builder = nest->context->builder,
@@ -218,7 +219,10 @@ GuardValues *require_assumptions(Nest *nest, Guard *guard) {
   guard_stage(guard);
   FOR_EACH (step, nest->steps) {
     if (step.condition) {
-      guard_require(guard, lower_expr(&lowering, step.condition));
+      /* It may be poison where an earlier one is false. */
+      LLVMValueRef condition = lower_expr(&lowering, step.condition);
+      PRECAUTION(condition = LLVMBuildFreeze(lowering.builder, condition, ""));
+      guard_require(guard, condition);
     } else if (step.hoisted) {
       guard_stage(guard);
       lower_expr(&lowering, step.hoisted);

@@ -7,6 +7,8 @@
 /* So many runs are merged however little work the nest does. */
 enum { FREE_RUNS = 4 };
 
+#define MAX_SPAN (INT64_C(1) << 62)
+
 static LLVMValueRef entry_at(Context *context, Table table, LLVMValueRef index) {
   LLVMValueRef offset = LLVMBuildMul(context->builder, index, table.stride, "");
   return build_offset(context, table.first, offset);
@@ -53,7 +55,8 @@ static void keep_extreme(Context *context, const char *which, LLVMValueRef extre
             build_binary_intrinsic(context, which, build_get(context, extreme), value));
 }
 
-Rows survey_rows(Context *context, Table table, ByteRange extent) {
+Rows survey_rows(Guard *guard, Table table, ByteRange extent) {
+  Context *context = guard->context;
   LLVMBuilderRef builder = context->builder;
   LLVMValueRef zero = constant_i64(context, 0), first = address_at(context, table, zero);
   LLVMTypeRef type = LLVMTypeOf(zero);
@@ -73,6 +76,12 @@ Rows survey_rows(Context *context, Table table, ByteRange extent) {
   build_set(context, previous, row);
   mark_finished(end_counted_loop(context, &each));
 
+  /* Other fields between the pointers may hold anything, and no distance may wrap. */
+  LLVMValueRef span =
+      LLVMBuildSub(builder, build_get(context, greatest), build_get(context, least), "");
+  guard_require(guard,
+                LLVMBuildICmp(builder, LLVMIntULT, span, constant_i64(context, MAX_SPAN), ""));
+  guard_stage(guard);
   Rows rows = {.table = table, .extent = extent};
   rows.hull.begin = LLVMBuildAdd(builder, build_get(context, least), extent.begin, "");
   rows.hull.end = LLVMBuildAdd(builder, build_get(context, greatest), extent.end, "");
@@ -110,11 +119,6 @@ static void end_open_loop(Context *context, const OpenLoop *loop) {
   build_at_end(context, loop->after);
 }
 
-static void require_now(Guard *guard, LLVMValueRef condition) {
-  guard_require(guard, condition);
-  guard_stage(guard);
-}
-
 /* The end of the ascending, disjoint rows that begin at `start`. */
 static LLVMValueRef find_run(Context *context, const Rows *rows, LLVMValueRef start) {
   LLVMValueRef end = build_variable(context, LLVMTypeOf(start), start);
@@ -147,7 +151,8 @@ static void merge_with_run(Guard *guard, const Rows *others, LLVMValueRef first,
   LLVMValueRef at = build_get(context, cursor);
   stay_if(context, &advance, is_below(context, at, end));
   ByteRange row = row_at(context, rows, at);
-  require_now(guard, build_disjoint(context, row, other));
+  guard_require(guard, build_disjoint(context, row, other));
+  guard_stage(guard);
   stay_if(context, &advance, is_below(context, row.begin, other.end));
   build_set(context, cursor, plus(context, at, 1));
   end_open_loop(context, &advance);
@@ -164,7 +169,8 @@ static void require_affordable(Guard *guard, const Rows *a, const Rows *b, LLVMV
     steps = LLVMBuildAdd(
         builder, steps,
         LLVMBuildMul(builder, plus(context, b->runs, -FREE_RUNS), a->table.count, ""), "");
-  require_now(guard, is_below(context, steps, plus(context, budget, 1)));
+  guard_require(guard, is_below(context, steps, plus(context, budget, 1)));
+  guard_stage(guard);
 }
 
 void require_disjoint_rows(Guard *guard, const Rows *a, const Rows *b, LLVMValueRef budget) {
@@ -213,6 +219,7 @@ void require_row_length(Guard *guard, Table ends, int64_t distance, LLVMValueRef
   LLVMValueRef end = address_at(context, ends, each.counter);
   LLVMValueRef own =
       LLVMBuildSub(context->builder, end, address_at(context, begins, each.counter), "");
-  require_now(guard, LLVMBuildICmp(context->builder, LLVMIntEQ, own, length, ""));
+  guard_require(guard, LLVMBuildICmp(context->builder, LLVMIntEQ, own, length, ""));
+  guard_stage(guard);
   mark_finished(end_counted_loop(context, &each));
 }

@@ -17,7 +17,7 @@ typedef struct {
 } Rows;
 
 ByteRange move_range(Context *context, ByteRange range, LLVMValueRef offset);
-Rows survey_rows(Context *context, Table table, ByteRange extent);
+Rows survey_rows(Guard *guard, Table table, ByteRange extent);
 
 /* Requires that no row of one overlaps a row of the other, or another of its own if they are the
    same. Fails at once if that would take more than about `budget` steps. */

@@ -56,6 +56,14 @@ HELPER void *before_a_hole(size_t size) {
   return pages + PAGE - size;
 }
 
+/* A zeroed page, directly after one that cannot be read. */
+HELPER void *after_a_hole(void) {
+  enum { PAGE = 1 << 16 };
+  char *pages = (char *)mmap(0, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  mprotect(pages, PAGE, PROT_NONE);
+  return pages + PAGE;
+}
+
 HELPER void report(const char *call, int wrong_path) {
   int error = errno;
   uint64_t hash = 0;

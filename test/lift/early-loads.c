@@ -1,0 +1,106 @@
+// The guard must not run a load or division that the nest would not. Here it would fault.
+// RUN: %S/Inputs/paths loopx-nest %s %t
+#include "shapes.h"
+
+#include <setjmp.h>
+
+static jmp_buf failure;
+
+HELPER _Noreturn void fail(void) { longjmp(failure, 1); }
+
+#define FAILS(call)                                                                                \
+  if (!setjmp(failure))                                                                            \
+    call;                                                                                          \
+  report(#call, 0)
+
+// A store changes what decides whether `*w` is read.
+#define WEIGHED int n, int *out, const int *size, float *y, const float *w
+
+NEST(after_condition, (WEIGHED), out[i] = 0; if (i < *size) y[i] += *w)
+NEST(after_check, (WEIGHED), out[i] = 0; if (i >= *size) fail(); y[i] += *w)
+NEST(after_flag, (WEIGHED), out[i] = 0; if (!*size) fail(); y[i] += *w)
+LOOP(after_bound, (WEIGHED), out[j] = 0; for (int i = 0; i < *size; i++) y[i] += *w)
+LOOP(after_second_trip, (WEIGHED), for (int i = 0; i < n; i++) {
+  if (i >= *size)
+    fail();
+  out[i] = 0;
+} y[j] += *w)
+
+// The count is end - first only if the counter does not wrap.
+LOOP(after_count, (int n, uint8_t first, uint8_t end, float *y, const float *w), int count = 0;
+     for (uint8_t i = first; i != end; i++) count++; if (count + j < 100) y[j] += *w)
+
+// The end lies before the start.
+LOOP(stepped, (int n, int end, int step, float *y, const float *w),
+     for (int i = 0; i < end; i += step) y[j] += *w)
+
+// These run only for some data.
+NEST(divided, (int n, int divisor, ARRAYS), if (a[i] < 0) y[j] += a[i + 100 / divisor])
+NEST(pointed_to, (int n, const int *const *p, ARRAYS), if (a[i] < 0) y[j] += **p)
+NEST(changed, (int n, const float *w, ARRAYS), if (a[i] > 0.3f) y[j] += *w)
+LOOP(loaded_flag, (int n, int m, const int *flag, ARRAYS),
+     if (a[j] < 0 && *flag) for (int i = 0; i < n; i++) y[j] += a[i];
+     for (int i = 0; i < m; i++) y[j] += *flag)
+
+// Only the pointer's own element is known to be readable.
+NEST(element_before, (int n, const int p[static 1], ARRAYS), if (a[i] < 0) y[j] += p[-1])
+
+// The subscript is read on a path that is assumed not to run.
+KERNEL void skipped_step(int n, int wanted, const int *step, ARRAYS) {
+  for (int j = 0, k = 0; j < n; j++) {
+    if (wanted) {
+      for (int i = 0; i < n; i++)
+        y[i] += a[i + k];
+    } else {
+      k = step[*step];
+    }
+  }
+}
+
+// Both start from a load, and only one of those is stale.
+KERNEL void two_starts(int n, int *count, int *other, int *y, const int *a) {
+  int m = *count;
+  *other = n;
+  int p = *count;
+  for (int j = 0; j < n; j++, m = *count, p = *count)
+    for (int i = 0; i < n; i++)
+      y[j] += a[i] * m + p;
+}
+
+// The guard reads no more of a table than the nest does.
+NEST(some_rows, (int n, double **r, const float *a), if (a[i] > 0) r[i][j] += i)
+NEST(no_rows, (int n, int m, double **r), for (int k = 0; k < m; k++) r[i][j] += k)
+
+int main(void) {
+  enum { N = 40 };
+  float *y = floats(N), *a = floats(2 * N), weight = 2;
+  int *out = ints(N), size = N;
+  FAST(after_second_trip(N, out, &size, y, &weight));
+  out[0] = N;
+  EITHER(after_condition(N, out, out, y, NULL));
+  out[0] = N;
+  FAILS(after_check(N, out, out, y, NULL));
+  out[0] = N;
+  FAILS(after_flag(N, out, out, y, NULL));
+  out[0] = N;
+  EITHER(after_bound(N, out, out, y, NULL));
+  out[0] = N;
+  FAILS(after_second_trip(N, out, out, y, NULL));
+  EITHER(after_count(N, 200, 100, y, NULL));
+
+  EITHER(stepped(N, -99, 3, y, NULL));
+
+  EITHER(divided(N, 0, y, a));
+  EITHER(pointed_to(N, NULL, y, a));
+  EITHER(changed(N, y + 1, y, a));
+  EITHER(loaded_flag(N, 0, NULL, y, a));
+  EITHER(element_before(N, after_a_hole(), y, a));
+  EITHER(skipped_step(N, 1, NULL, y, a));
+  size = 3;
+  EITHER(two_starts(N, &size, &size, out, ints(N)));
+
+  double **r = before_a_hole(sizeof *r);
+  r[0] = doubles(N);
+  EITHER(some_rows(N, r, (float[N]){1}));
+  EITHER(no_rows(N, 0, r));
+}
