@@ -33,9 +33,11 @@ NEST(product, (int n, unsigned long p, unsigned long q, ARRAYS), if ((int)(p * q
 KERNEL void many_terms(int n, const long *p, ARRAYS) {
   long sum = p[0] + p[1] + p[2] + p[3] + p[4] + p[5] + p[6] + p[7] + p[8];
   for (int j = 0; j < n; j++)
-    for (int i = 0; i < n; i++)
+    for (int i = 0; i < n; i++) {
       if ((long)((unsigned long)(sum + i) << 4) >> 4 < 0)
-        y[j] += a[i];
+        y[j]++;
+      y[j] += a[i];
+    }
 }
 
 // Remainders, joins and tests.
