@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum { SECOND = 1 << 15, MAX_COLUMNS = 40, MAX_ROWS = 128, MAX_ENTRY = 1 << 30 };
+enum { MAX_COEFFICIENT_BITS = 64, MAX_SPENT_QUOTAS = 4 };
 
 /* Linear constraints. Column 0 is the constant; each iterator and each monomial has another.
    A row that does not fit is left out, which only makes the system easier to satisfy. */
@@ -145,6 +146,22 @@ static isl_mat *make_matrix(isl_ctx *isl, const System *system, bool equalities,
   return matrix;
 }
 
+/* isl counts its operations, but not the length of its numbers, which grow as the product of the
+   rows' coefficients. */
+static void drop_steep_rows(System *system) {
+  unsigned total = 0;
+  for (unsigned r = 0; r < system->row_count; r++) {
+    uint64_t largest = 1;
+    for (unsigned c = 1; c < system->column_count; c++)
+      largest |= (uint64_t)llabs(system->rows[r][c]);
+    unsigned bits = 63 - (unsigned)__builtin_clzll(largest);
+    if (total + bits > MAX_COEFFICIENT_BITS)
+      memset(system->rows[r], 0, sizeof *system->rows);
+    else
+      total += bits;
+  }
+}
+
 /* A variable that is bounded from one side only can satisfy all of its rows. Returns the columns
    that are left. */
 static unsigned drop_free_variables(System *system, unsigned *columns) {
@@ -175,6 +192,7 @@ static bool is_satisfiable(Nest *nest, System *system) {
   add_knowledge(nest, system);
   if (is_plainly_empty(system))
     return false;
+  drop_steep_rows(system);
   unsigned columns[MAX_COLUMNS], width = drop_free_variables(system, columns);
   if (width == 1)
     return true;
@@ -193,6 +211,8 @@ static bool is_satisfiable(Nest *nest, System *system) {
                                              isl_dim_cst, isl_dim_set, isl_dim_param, isl_dim_div);
   isl_bool empty = isl_basic_set_is_empty(set);
   isl_basic_set_free(set);
+  /* A nest that has one hard system tends to have many. */
+  nest->queries += empty == isl_bool_error ? MAX_QUERIES / MAX_SPENT_QUOTAS : 0;
   return empty == isl_bool_false || UNSAFE(empty == isl_bool_error);
 }
 

@@ -5,7 +5,7 @@
 
 #include "nest/tree.h"
 
-enum { MAX_QUERIES = 4000, MAX_ISL_OPERATIONS = 20000 };
+enum { MAX_QUERIES = 4000, MAX_ISL_OPERATIONS = 2000 };
 
 /* Whether the node can run with this constraint holding too. */
 bool is_possible(Nest *nest, const Node *node, Poly constraint);

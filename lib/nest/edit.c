@@ -317,7 +317,7 @@ bool can_repeat(Nest *nest, Node *loop) {
   Pairs later = pairs_apart(nest, loop, 1);
   bool independent = !any_conflict(nest, references, references, &later);
   loop->constraints = bounds;
-  return SAFE(independent) && SAFE(!loop->is_uneven) && single_bound(nest, loop, GREATEST, &last) &&
+  return independent && SAFE(!loop->is_uneven) && single_bound(nest, loop, GREATEST, &last) &&
          !loop->predicate;
 }
 

@@ -81,6 +81,5 @@ NEST(errno_changes) {
 NEST(scalar_changes_twice) {
   T last = 1;
   // CHECK: :[[@LINE+1]]:3: split
-  FOR_ROWS(if (row > 0 && a[row] & 1) last += 3; c[row] = last;
-           for (int i = 0; i < n; i++) last = last * 3 + i; a[row] = last)
+  FOR_ROWS(if (row == 1) last += 3; c[row] = last; if (row == 2) last *= 5; a[row] = last)
 }

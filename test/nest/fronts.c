@@ -27,6 +27,17 @@ NEST(moving_front) {
           c[i * n + j] += a[i * n + j];
 }
 
+// Each step of a tile has its own quotient.
+NEST(scalar_of_each_step) {
+  // CHECK: :[[@LINE+1]]:3: tiled across time steps
+  for (int t = 0; t < m; t++) {
+    T factor = 1000 / (t + 1);
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < n; j++)
+        c[i * n + j] += a[i * n + j] * factor;
+  }
+}
+
 // The second sweep has to trail the first.
 NEST(reads_two_rows_ahead) {
   // CHECK: :[[@LINE+1]]:3: tiled across time steps

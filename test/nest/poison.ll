@@ -95,6 +95,57 @@ exit:
   ret void
 }
 
+; The guard branches on the flag, and computes with the shift, even if the loop would not.
+; FISSION-LABEL: @guard_inputs(
+; FISSION-DAG: freeze i1 %flag
+; FISSION-DAG: [[START:%[0-9]+]] = shl {{.*}}i64 1,
+; FISSION-DAG: freeze i64 [[START]]
+define void @guard_inputs(ptr %a, ptr noalias %c, i1 %flag, i64 %bits) {
+entry:
+  br label %outer
+outer:
+  %i = phi i64 [ 0, %entry ], [ %next_i, %latch ]
+  %other = getelementptr inbounds i64, ptr %c, i64 %i
+  store i64 %i, ptr %other
+  br i1 %flag, label %inner, label %latch
+inner:
+  %j = phi i64 [ 0, %outer ], [ %next_j, %inner ]
+  %start = shl i64 1, %bits
+  %index = add nsw i64 %j, %start
+  %at = getelementptr inbounds i64, ptr %a, i64 %index
+  store i64 %i, ptr %at
+  %next_j = add nuw nsw i64 %j, 1
+  %more_j = icmp ult i64 %next_j, 64
+  br i1 %more_j, label %inner, label %latch
+latch:
+  %next_i = add nuw nsw i64 %i, 1
+  %more_i = icmp ult i64 %next_i, 64
+  br i1 %more_i, label %outer, label %exit
+exit:
+  ret void
+}
+
+; The least of lanes that hold a NaN is poison.
+; CHECK-LABEL: @least(
+; CHECK: [[LEAST:%.*]] = call nnan float @llvm.vector.reduce.fmin
+; CHECK: freeze float [[LEAST]]
+define float @least(ptr %a) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %so_far = phi float [ 1.0, %entry ], [ %least, %loop ]
+  %at = getelementptr inbounds float, ptr %a, i64 %i
+  %x = load float, ptr %at
+  %is_less = fcmp olt float %x, %so_far
+  %least = select i1 %is_less, float %x, float %so_far
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, 640
+  br i1 %more, label %loop, label %exit
+exit:
+  ret float %least
+}
+
 ; The join becomes a select, so the call runs where its argument was never loaded. The branch may
 ; likewise be reached with a condition that was never computed.
 ; FISSION-LABEL: @speculated(

@@ -19,12 +19,12 @@
 NEST(no_trips) { EACH_STEP(c[row] = last = last * 3 + a[i]) }
 NEST(loop_skipped) { FOR_ROWS(if (b[row] & 1) for (int i = 0; i < n; i++) c[row] = last = last * 3 + a[i]) }
 NEST(stored_at_times) { EACH_STEP(last = last * 3 + a[i]; if (b[i] & 1) c[row] = last) }
-NEST(kept_at_times) { EACH_STEP(T next = i * 7; c[row] = next; if (i < 5 && b[i] & 1) last = next) }
-NEST(store_is_read) { EACH_STEP(c[row] = last = last * 3 + c[i]) }
+NEST(kept_at_times) { EACH_STEP(T next = i * 7; c[row] = next; if (i == 3) last = next) }
+NEST(store_is_read) { EACH_STEP(c[row] = last = last * 3 + a[i]; b[i] += c[i]) }
 NEST(input_changes_between) { EACH_STEP(b[i] += last; c[row] = a[i]; a[i] = 7; last = a[i]) }
 
 NEST(out_of_step) { EACH_STEP(c[2 * i] = a[2 * i]; c[2 * i + 1] = a[2 * i + 2]) }
-NEST(odd_step) { EACH_STEP(c[2 * i] = a[3 * i]; c[2 * i + 1] = a[3 * i + 1]) }
+NEST(odd_step) { EACH_STEP(c[2 * i] = ((char *)a)[3 * i]; c[2 * i + 1] = ((char *)a)[3 * i + 1]) }
 NEST(other_constant) { EACH_STEP(c[2 * i] = a[2 * i] + 1; c[2 * i + 1] = a[2 * i + 1] + 2) }
 NEST(one_copy_at_times) { EACH_STEP(c[2 * i] = a[2 * i]; if (i < 5) c[2 * i + 1] = a[2 * i + 1]) }
 

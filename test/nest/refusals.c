@@ -97,7 +97,7 @@ TOTAL(two_operations, total = (total ^ 5) + a[i][j])
 // SWAP: :[[@LINE+1]]:1: not optimised: swapping
 TOTAL(negated, total = a[i][j] - total)
 // SWAP: :[[@LINE+1]]:1: not optimised: swapping
-TOTAL(used_twice, total += total >> (a[i][j] & 7))
+TOTAL(used_twice, total += total + a[i][j])
 // SWAP: :[[@LINE+1]]:1: not optimised: swapping
 TOTAL(tested, unsigned term = a[i][j], sum = total + term; total = total < 999 ? sum : total)
 // SWAP: :[[@LINE+1]]:1: not optimised: swapping

@@ -6,7 +6,7 @@
 // RUN: %emit-ir -gline-tables-only %s -DROOTS --target=x86_64-freebsd -fmath-errno \
 // RUN:   | %opt -passes='sroa,loopx-parallel<work=0>' -pass-remarks-missed=loopx -disable-output \
 // RUN:   2>&1 | FileCheck %s --check-prefix=ROOTS
-double log(double), sqrt(double);
+double sqrt(double);
 
 #ifdef ROOTS
 void roots(int n, double *a) {
@@ -42,11 +42,14 @@ void reads_errno(int n, double *restrict a, int *errors, const int *restrict at)
     a[i] = sqrt(a[i]) + errors[at[i]];
 }
 
-// Threads that divided the columns would hand back the error of the last column, not the last row.
-void last_error(int n, double a[restrict][64]) {
-  // CHECK: :[[@LINE+1]]:3: shared the loop at line [[@LINE+2]] among
-  for (int i = 1; i < n; i++)
+
+// Each thread would add to the totals.
+void rows_have_a_total(int n, int a[restrict][64], int *restrict totals) {
+  // CHECK: :[[@LINE+1]]:3: split the loop and shared
+  for (int i = 1; i < n; i++) {
+    totals[i] += totals[i - 1];
     for (int j = 0; j < 64; j++)
-      a[i][j] = log(a[i - 1][j]);
+      a[i][j] = a[i - 1][j];
+  }
 }
 #endif

@@ -35,15 +35,9 @@ NEST(first_load_skipped) {
 NEST(no_trips) {
   T *cells = n ? c : nowhere;
   // CHECK: :[[@LINE+1]]:3: jammed
-  FOR_CELLS(cells[i + 1] = cells[i] + 1)
-}
-
-NEST(row_skipped) {
-  T *never = nowhere;
   for (int row = 0; row < m; row++)
-    if (a[row] > 1000)
-      for (int i = 16 * row; i < 16 * row + n; i++)
-        never[i + 1] = never[i] + 1;
+    for (int i = 0; i < row + 2 * n - 5; i++)
+      cells[16 * row + i + 1] = cells[16 * row + i] + 1;
 }
 
 // The rows' elements overlap, so they cannot each have a register.

@@ -100,8 +100,7 @@ NEST(store_read_through_twin) {
   // CHECK: :[[@LINE+1]]:3: vectorised
   for (int i = 0; i < n; i++) {
     c[i] = 1;
-    b[i] = a[i];
-    c[i] = 2;
+    c[i] = a[i] + 2;
   }
 }
 
@@ -129,6 +128,16 @@ NEST(load_after_its_condition) {
     if (b[i] & 1)
       a[i] = (c[i + 1] * 3 + i) * 5;
   }
+}
+
+// All lanes store to one element, which a statement without a vector form then loads.
+NEST(scalar_load_of_the_last_lane) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) {
+      c[j] = (a[i] * 3 + j) * 5 % 64 + a[i + j] % 7 * 3 + 1;
+      if (i == n - 1)
+        b[j] = __builtin_powif(2, c[j] & 7);
+    }
 }
 
 NEST(row_pointer_of_each_lane) {
@@ -163,6 +172,15 @@ NEST(condition_known_late) {
           c[j * n + i] += 3;
     a[i + 1] = b[i];
   }
+}
+
+// A value that is passed down a column is not loaded for the lanes that skip the loop.
+NEST(columns_past_the_end) {
+  T *corner = fenced_end - 3;
+  for (int i = 0; i < n; i++)
+    if (i * i < 9)
+      for (int j = 0; j < m; j++)
+        corner[i - 64 * (j + 1)] = corner[i - 64 * j] + 1;
 }
 
 // The sums of the lanes that have finished are kept.

@@ -158,7 +158,7 @@ static NodeList split_off_free_parts(Nest *nest, Node *loop) {
     return (NodeList){0};
   /* A scalar that is expanded over the loop would be shared between the threads. */
   unsigned extent = loop->extent;
-  PRECAUTION(loop->extent = 0);
+  loop->extent = 0;
   Partition partition = find_partition(nest, loop);
   loop->extent = extent;
   uint64_t free_parts = partition.count > 1 ? find_free_parts(nest, loop, &partition) : 0;
