@@ -46,12 +46,13 @@ struct Array {
   Expr *base;
   unsigned number;
   bool written;
-  bool by_bytes;        /* The last subscript counts bytes, so accesses may overlap in part. */
-  bool unshaped;        /* Subscripts do not tell accesses apart. */
-  const Array *twin;    /* Arrays with one twin are either disjoint or the very same. */
-  uint64_t may_overlap; /* By number: arrays that no guard can tell from this one. */
-  Extent extent;        /* From the base or row pointer. Empty if unknown. */
-  Extent table;         /* The row pointers that are certainly loaded. */
+  bool may_hold_hoisted; /* Rows whose stores might reach a load that the guard runs once. */
+  bool by_bytes;         /* The last subscript counts bytes, so accesses may overlap in part. */
+  bool unshaped;         /* Subscripts do not tell accesses apart. */
+  const Array *twin;     /* Arrays with one twin are either disjoint or the very same. */
+  uint64_t may_overlap;  /* By number: arrays that no guard can tell from this one. */
+  Extent extent;         /* From the base or row pointer. Empty if unknown. */
+  Extent table;          /* The row pointers that are certainly loaded. */
   int64_t table_stride;
 };
 

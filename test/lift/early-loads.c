@@ -71,6 +71,43 @@ KERNEL void two_starts(int n, int *count, int *other, int *y, const int *a) {
 NEST(some_rows, (int n, double **r, const float *a), if (a[i] > 0) r[i][j] += i)
 NEST(no_rows, (int n, int m, double **r), for (int k = 0; k < m; k++) r[i][j] += k)
 
+// A store into a row ends the nest, long before the end of the table that the bound promised.
+#define COLUMNS(name, parameters, first, last, body)                                               \
+  KERNEL void name parameters {                                                                    \
+    for (int j = 0; j < m; j++)                                                                    \
+      for (int i = first; i < last; i++)                                                           \
+        body;                                                                                      \
+  }
+COLUMNS(bound_in_row, (int m, const int *n, int **r), 0, *n, r[i][j] = 0)
+COLUMNS(two_tables, (int m, const int *n, int **r, int **s), 0, *n, (r[i][j] = 0, s[i][j] = 0))
+KERNEL void downwards(int m, const int *n, int **r) {
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i >= *n; i--)
+      r[i][j] = 0;
+}
+
+static void end_early(int m) {
+  int **whole = malloc(m * sizeof *whole), **one = before_a_hole(sizeof *one), size = m;
+  for (int i = 0; i < m; i++)
+    whole[i] = ints(m);
+  FAST(bound_in_row(m, &size, whole));
+  one[0] = ints(m);
+  one[0][0] = m;
+  EITHER(bound_in_row(m, one[0], one));
+  one[0][0] = m;
+  EITHER(two_tables(m, one[0], whole, one));
+  whole[0][0] = m;
+  EITHER(two_tables(m, whole[0], one, whole));
+  one[0][0] = m;
+  EITHER(two_tables(m, one[0], one, whole));
+  whole[0][0] = m;
+  EITHER(two_tables(m, whole[0], whole, one));
+  int **start = after_a_hole();
+  start[0] = ints(m);
+  start[0][0] = -m;
+  EITHER(downwards(m, start[0], start));
+}
+
 int main(void) {
   enum { N = 40 };
   float *y = floats(N), *a = floats(2 * N), weight = 2;
@@ -103,4 +140,5 @@ int main(void) {
   r[0] = doubles(N);
   EITHER(some_rows(N, r, (float[N]){1}));
   EITHER(no_rows(N, 0, r));
+  end_early(N);
 }

@@ -261,6 +261,26 @@ static void relate(Sorter *sorter, Array *a, Array *b) {
   LIST_PUSH(nest->arena, nest->disjoint, (ArrayPair){a, b});
 }
 
+static bool writes_other_rows(const Nest *nest, const Array *rows) {
+  FOR_EACH (array, nest->arrays)
+    if (array != rows && array->kind == ARRAY_ROWS && array->written)
+      return true;
+  return false;
+}
+
+/* A store into a row may end the nest early, so its tables need not be as long as the bounds say.
+   The guard can look for that row, but not in two tables: either may be the short one. */
+static void find_rows_over_hoisted(Sorter *sorter) {
+  FOR_EACH (pair, sorter->nest->disjoint) {
+    const Hoisted *hoisted = sorter->hoisted[pair.b->number];
+    if (!hoisted || pair.a->kind != ARRAY_ROWS)
+      continue;
+    PRECAUTION(pair.a->may_hold_hoisted = true);
+    if (UNSAFE(writes_other_rows(sorter->nest, pair.a)))
+      rule_out_hoisted(sorter->lifter, hoisted);
+  }
+}
+
 static void rule_out_unsafe(Sorter *sorter, Array *array) {
   Lifter *lifter = sorter->lifter;
   if (UNSAFE(sorter->hoisted[array->number] && array->may_overlap))
@@ -310,6 +330,7 @@ bool resolve_arrays(Lifter *lifter) {
                    "the guard is past the limit of %d overlap checks", MAX_OVERLAP_CHECKS);
   FOR_EACH (array, nest->arrays)
     rule_out_unsafe(sorter, array);
+  find_rows_over_hoisted(sorter);
   require_equal_rows(lifter);
   FOR_EACH (array, nest->arrays)
     if ((array->kind == ARRAY_FLAT || array->kind == ARRAY_ROWS) &&

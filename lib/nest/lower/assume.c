@@ -173,6 +173,33 @@ static LLVMValueRef lower_row_budget(Lowering *lowering) {
                        constant_i64(lowering->context, ITERATIONS_PER_ROW_STEP), "");
 }
 
+static Array *partner_of(const Array *array, ArrayPair pair) {
+  return pair.a == array ? pair.b : pair.b == array ? pair.a : NULL;
+}
+
+static RangeList ranges_to_avoid(Nest *nest, const Array *rows, const ByteRange *ranges) {
+  RangeList others = {0};
+  FOR_EACH (pair, nest->disjoint) {
+    const Array *other = partner_of(rows, pair);
+    if (other && other->kind != ARRAY_ROWS)
+      LIST_PUSH(nest->arena, others, ranges[other->number]);
+  }
+  return others;
+}
+
+/* Until the nest writes over a hoisted load, it runs as assumed. So it loads the pointer to the row
+   that does, and the table exists from its start up to there, though perhaps no further. */
+static void require_hoisted_spared(Lowering *lowering, Guard *guard, const Array *rows,
+                                   const ByteRange *ranges) {
+  LLVMValueRef first = lower_extreme(lowering, rows->table.lows, LEAST);
+  guard_require(guard, LLVMBuildICmp(lowering->builder, LLVMIntSGE, first,
+                                     constant_i64(lowering->context, 0), ""));
+  guard_stage(guard);
+  Table table = lower_table(lowering, rows);
+  require_each_row_outside(guard, table, lower_extent(lowering, rows->extent),
+                           ranges_to_avoid(lowering->nest, rows, ranges));
+}
+
 static void require_rows_apart(Lowering *lowering, Guard *guard, const ByteRange *ranges) {
   Nest *nest = lowering->nest;
   Rows rows[MAX_ARRAYS];
@@ -182,17 +209,14 @@ static void require_rows_apart(Lowering *lowering, Guard *guard, const ByteRange
     guard_stage(guard);
     Table table = lower_table(lowering, array);
     rows[array->number] = survey_rows(guard, table, lower_extent(lowering, array->extent));
-    ByteRange others[MAX_ARRAYS];
-    unsigned count = 0;
     FOR_EACH (pair, nest->disjoint) {
-      const Array *other = pair.a == array ? pair.b : pair.b == array ? pair.a : NULL;
-      if (other && other->kind != ARRAY_ROWS)
-        others[count++] = ranges[other->number];
-      else if (other && other->number <= array->number)
+      const Array *other = partner_of(array, pair);
+      if (other && other->kind == ARRAY_ROWS && other->number <= array->number)
         require_disjoint_rows(guard, &rows[array->number], &rows[other->number],
                               lower_row_budget(lowering));
     }
-    require_rows_outside(guard, &rows[array->number], others, count);
+    if (!array->may_hold_hoisted)
+      require_rows_outside(guard, &rows[array->number], ranges_to_avoid(nest, array, ranges));
   }
 }
 
@@ -239,6 +263,9 @@ GuardValues *require_assumptions(Nest *nest, Guard *guard) {
   require_ready(&lowering, guard, &assumptions);
   ByteRange ranges[MAX_ARRAYS] = {{0}};
   require_disjoint_ranges(&lowering, guard, ranges);
+  FOR_EACH (array, nest->arrays)
+    if (array->may_hold_hoisted)
+      require_hoisted_spared(&lowering, guard, array, ranges);
   FOR_EACH (rows, nest->row_lengths) {
     guard_stage(guard);
     Table ends = lower_table(&lowering, rows.ends);

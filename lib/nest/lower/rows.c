@@ -193,21 +193,26 @@ void require_disjoint_rows(Guard *guard, const Rows *a, const Rows *b, LLVMValue
   end_if(context, &mingled);
 }
 
-void require_rows_outside(Guard *guard, const Rows *rows, const ByteRange *ranges, unsigned count) {
+void require_each_row_outside(Guard *guard, Table table, ByteRange extent, RangeList ranges) {
   Context *context = guard->context;
-  if (count == 0)
-    return;
-  LLVMValueRef apart = build_disjoint(context, rows->hull, ranges[0]);
-  for (unsigned i = 1; i < count; i++)
-    apart =
-        LLVMBuildAnd(context->builder, apart, build_disjoint(context, rows->hull, ranges[i]), "");
-  Branch mingled = begin_if(context, LLVMBuildNot(context->builder, apart, ""), ODDS_UNKNOWN);
-  CountedLoop each = begin_rows(context, rows->table, constant_i64(context, 0));
-  ByteRange row = row_at(context, rows, each.counter);
-  for (unsigned i = 0; i < count; i++)
-    guard_require(guard, build_disjoint(context, row, ranges[i]));
+  CountedLoop each = begin_rows(context, table, constant_i64(context, 0));
+  ByteRange row = move_range(context, extent, address_at(context, table, each.counter));
+  FOR_EACH (range, ranges)
+    guard_require(guard, build_disjoint(context, row, range));
   guard_stage(guard);
   mark_finished(end_counted_loop(context, &each));
+}
+
+void require_rows_outside(Guard *guard, const Rows *rows, RangeList ranges) {
+  Context *context = guard->context;
+  if (ranges.count == 0)
+    return;
+  LLVMValueRef apart = build_disjoint(context, rows->hull, ranges.items[0]);
+  for (unsigned i = 1; i < ranges.count; i++)
+    apart = LLVMBuildAnd(context->builder, apart,
+                         build_disjoint(context, rows->hull, ranges.items[i]), "");
+  Branch mingled = begin_if(context, LLVMBuildNot(context->builder, apart, ""), ODDS_UNKNOWN);
+  require_each_row_outside(guard, rows->table, rows->extent, ranges);
   end_if(context, &mingled);
 }
 
