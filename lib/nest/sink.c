@@ -135,6 +135,18 @@ void isolate_recurrences(Nest *nest, Node *loop) {
   }
 }
 
+/* LLVM 22 for AArch64 moves the loads that fill a vector's lanes down to the last of them, and
+   looks for stores in between only in that one's block. */
+static bool misleads_back_end(Nest *nest, Node *unrolled) {
+  bool branches = false, stores = false;
+  ReferenceList references = references_under(nest, unrolled);
+  FOR_EACH (reference, references) {
+    branches |= reference.node->predicate || reference.node->constraints.count;
+    stores |= reference.writes && !is_temporary(reference.access);
+  }
+  return nest->target.architecture == ARCHITECTURE_AARCH64 && branches && stores;
+}
+
 /* What cannot run as a vector is split off, and unrolled so that it takes its terms from registers.
  */
 static void make_vector(Nest *nest, Node *loop, unsigned lanes) {
@@ -153,10 +165,12 @@ static void make_vector(Nest *nest, Node *loop, unsigned lanes) {
   }
   NodeList parts = distribute(nest, loop, &partition);
   FOR_EACH (part, parts) {
-
-    part->mode = is_vector[part_index]                   ? LOOP_VECTOR
-                 : partition.count > 1 && is_whole(part) ? LOOP_UNROLLED
-                                                         : LOOP_SEQUENTIAL;
+    if (is_vector[part_index])
+      part->mode = LOOP_VECTOR;
+    else if (partition.count > 1 && UNSAFE(misleads_back_end(nest, part)))
+      part->planned = part->finished = true;
+    else if (partition.count > 1 && is_whole(part))
+      part->mode = LOOP_UNROLLED;
   }
 }
 

@@ -72,11 +72,11 @@ exit:
   ret void
 }
 
-; The guard loads the factor before it knows that no store reaches it, and takes the offset, which
+; The guard loads the factor without the promises of the loop's own load, and takes the offset, which
 ; may be poison, into its checks.
 ; CHECK-LABEL: @guarded(
 ; CHECK-DAG: freeze i32 %offset
-; CHECK-DAG: [[FACTOR:%[0-9]+]] = load i32, ptr %factor, align 4{{$}}
+; CHECK-DAG: [[FACTOR:%[0-9]+]] = load i32, ptr %factor, align 1{{$}}
 ; CHECK-DAG: freeze i32 [[FACTOR]]
 define void @guarded(ptr %a, ptr %factor, i32 %offset) #0 {
 entry:
@@ -98,6 +98,7 @@ exit:
 ; The guard branches on the flag, and computes with the shift, even if the loop would not.
 ; FISSION-LABEL: @guard_inputs(
 ; FISSION-DAG: freeze i1 %flag
+; FISSION-DAG: freeze i64 %bits
 ; FISSION-DAG: [[START:%[0-9]+]] = shl {{.*}}i64 1,
 ; FISSION-DAG: freeze i64 [[START]]
 define void @guard_inputs(ptr %a, ptr noalias %c, i1 %flag, i64 %bits) {

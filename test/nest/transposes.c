@@ -19,7 +19,7 @@
 NEST(stored_in_some_columns) {
   // CHECK: :[[@LINE+2]]:3: {{.*}}vectorised
 #pragma nounroll_and_jam
-  FOR_CELLS(if (j * j & 4) b[i * 32 + j] = sum)
+  FOR_CELLS(if (j * j & 4) b[i * 32 + j + 1] = sum)
 }
 
 NEST(store_is_read_next) {
@@ -33,8 +33,8 @@ NEST(stores_overlap) {
       b[i + 2 * j] = (a[i * 32 + j] * 3 + a[i * 32 + j + 8]) * a[i * 32 + j + 16];
 }
 
-// The last vector has lanes with nothing to store.
-NEST(partial_vector) {
+// The lanes differ in their trips.
+NEST(ragged_rows) {
   // CHECK: :[[@LINE+1]]:3: {{.*}}vectorised
   for (int i = 0; i < n; i++)
     for (int j = 0; j <= i; j++)

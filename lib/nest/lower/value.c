@@ -229,6 +229,9 @@ static LLVMValueRef lower_anew(Lowering *lowering, const Expr *expr) {
     LLVMSetCurrentDebugLocation2(lowering->builder, LLVMInstructionGetDebugLoc(expr->value));
   LLVMValueRef value = lower_instruction(lowering, expr, operands, lanes);
   LLVMSetCurrentDebugLocation2(lowering->builder, location);
+  /* The program may not make this load, and then promises nothing of its address. */
+  if (expr->kind == EXPR_HOISTED && LLVMIsALoadInst(value))
+    PRECAUTION(LLVMSetAlignment(value, 1));
   if (expr->kind == EXPR_HOISTED && LLVMIsAInstruction(value) && integer_bits(expr->type))
     PRECAUTION(value = LLVMBuildFreeze(lowering->builder, value, ""));
   return value;

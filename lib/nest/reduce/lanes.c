@@ -177,17 +177,6 @@ static void finish_point(const Stage *stage, unsigned first, Poly counter) {
       substitute_iterator(stage->body->nest, statement, stage->body->iterator, counter);
 }
 
-/* LLVM 22 for AArch64 moves the loads that fill a vector's lanes down to the last of them, and
-   looks for stores in between only in that one's block. */
-static bool misleads_back_end(const Nest *nest, const Node *unrolled) {
-  bool branches = false, stores = false;
-  FOR_EACH (statement, unrolled->body) {
-    branches |= statement->predicate || statement->constraints.count;
-    stores |= writes_memory(statement);
-  }
-  return nest->target.architecture == ARCHITECTURE_AARCH64 && branches && stores;
-}
-
 /* `counter` is the original iterator in terms of the loop's. */
 static bool build_stage(CarriedLoop *body, Node *loop, Poly counter, unsigned lanes, Expr *runs) {
   Nest *nest = body->nest;
@@ -208,11 +197,8 @@ static bool build_stage(CarriedLoop *body, Node *loop, Poly counter, unsigned la
   if (!(kinds & (KIND(CURSOR) | KIND(PREVIOUS) | KIND(DIGITS)))) {
     sink_loop(nest, point, &(Sinking){.mode = LOOP_VECTOR, .lanes = lanes});
     bool has_vector = false;
-    FOR_EACH (part, loop->body) {
+    FOR_EACH (part, loop->body)
       has_vector |= part->mode == LOOP_VECTOR;
-      if (part->mode == LOOP_UNROLLED && UNSAFE(misleads_back_end(nest, part)))
-        part->mode = LOOP_SEQUENTIAL;
-    }
     return has_vector;
   }
   if (UNSAFE(!can_run_as_vector(nest, point, lanes)))
