@@ -11,6 +11,9 @@
 /* Roughly the instructions that lowering would add. */
 unsigned lowered_size(Nest *nest);
 
+/* The same, if no vector that is not contiguous can be shuffled into place. */
+unsigned size_lane_by_lane(Nest *nest);
+
 typedef struct {
   LLVMBasicBlockRef entry, exit; /* The exit is not part of it. */
 } FastPath;

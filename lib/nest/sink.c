@@ -139,11 +139,16 @@ void isolate_recurrences(Nest *nest, Node *loop) {
    looks for stores in between only in that one's block. */
 static bool misleads_back_end(Nest *nest, Node *unrolled) {
   bool branches = false, stores = false;
+  ExprSet set = {0};
   ReferenceList references = references_under(nest, unrolled);
   FOR_EACH (reference, references) {
     branches |= reference.node->predicate || reference.node->constraints.count;
     stores |= reference.writes && !is_temporary(reference.access);
+    collect_node_exprs(nest, reference.node, &set);
   }
+  /* The back end makes branches of some selects and calls. */
+  FOR_EACH (expr, set.exprs)
+    branches |= expr->opcode == LLVMSelect || (expr->opcode == LLVMCall && !expr->detail);
   return nest->target.architecture == ARCHITECTURE_AARCH64 && branches && stores;
 }
 

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { LEAST_SLOT_WITH_LIFETIME = 64, INSTRUCTIONS_PER_LOOP = 8 };
+enum { LEAST_SLOT_WITH_LIFETIME = 64, INSTRUCTIONS_PER_LANE = 3, INSTRUCTIONS_PER_LOOP = 8 };
 
 static void lower_node(Lowering *lowering, const Node *node);
 
@@ -336,7 +336,19 @@ FastPath lower_nest(Nest *nest) {
   return path;
 }
 
-static double size_under(Nest *nest, const Node *node) {
+/* A vector that is not contiguous may take an address, an access and a move for each lane. */
+static unsigned count_scattered(Nest *nest, const Node *statement, ExprList exprs) {
+  unsigned count = 0;
+  int64_t stride;
+  LIST_PUSH(nest->arena, exprs, statement->target);
+  FOR_EACH (expr, exprs)
+    count += expr->kind == EXPR_ACCESS &&
+             !(access_stride(nest, expr, statement->parent->iterator, &stride) &&
+               llabs(stride) <= size_of(nest, expr->type));
+  return count;
+}
+
+static double size_under(Nest *nest, const Node *node, unsigned per_scattered_lane) {
   ExprSet set = {0};
   collect_node_exprs(nest, node, &set);
   double size = node->target != NULL;
@@ -346,13 +358,19 @@ static double size_under(Nest *nest, const Node *node) {
     size += is_temporary(expr)
                 ? 1
                 : MAX(1, lanes * size_of(nest, expr->type) / MAX(nest->target.vector_bytes, 1));
+  if (lanes && per_scattered_lane)
+    size += per_scattered_lane * lanes * count_scattered(nest, node, set.exprs);
   FOR_EACH (child, node->body)
-    size += size_under(nest, child);
+    size += size_under(nest, child, per_scattered_lane);
   if (node->mode == LOOP_SEQUENTIAL)
     return size + (is_loop(node) ? INSTRUCTIONS_PER_LOOP : 0);
   return size * node->extent / (node->mode == LOOP_VECTOR ? node->lanes : 1);
 }
 
 unsigned lowered_size(Nest *nest) {
-  return (unsigned)MIN(size_under(nest, nest->root) + guard_cycles(nest), 1e9);
+  return (unsigned)MIN(size_under(nest, nest->root, 0) + guard_cycles(nest), 1e9);
+}
+
+unsigned size_lane_by_lane(Nest *nest) {
+  return (unsigned)MIN(size_under(nest, nest->root, INSTRUCTIONS_PER_LANE), 1e9);
 }

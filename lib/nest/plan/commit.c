@@ -9,6 +9,9 @@
 
 enum { LEAST_OUTLINED_SIZE = 100, POSITION_MARGIN = 16 };
 
+/* Most of it may be one block, and LLVM's SLP vectoriser takes minutes over a longer one. */
+enum { MAX_NEW_SIZE = 12000 };
+
 bool may_change(Nest *nest, Node *loop, unsigned changes) {
   NodeList nodes = nodes_under(nest, loop);
   FOR_EACH (node, nodes)
@@ -59,8 +62,11 @@ bool commit_nest(Nest *nest, const char *description) {
   if (stack_bytes(nest, nest->root) > MAX_STACK_BYTES)
     return decline(context, first, REASON_LIMIT, NULL, "it would need more than %d KiB of stack",
                    MAX_STACK_BYTES >> 10);
-  unsigned size = lowered_size(nest);
-  if (!decide(context, first, size, "%s%s", description,
+  unsigned size = lowered_size(nest), most = size_lane_by_lane(nest);
+  if (most > MAX_NEW_SIZE)
+    return decline(context, first, REASON_LIMIT, NULL,
+                   "its new code would be past the limit of %d instructions", MAX_NEW_SIZE);
+  if (!decide(context, first, MAX(size, most), "%s%s", description,
               nest->disjoint.count ? ", after checking that the arrays do not overlap" : ""))
     return false;
   FOR_EACH (loop, nest->loops)

@@ -26,6 +26,7 @@ PRODUCT = """for (int j = 0; j < n; j++)
 SHAPES = {
     "loops": lambda size: each(size, loop("a[i] = b[i] / m + #;")),
     "plain-loops": lambda size: each(size, loop("use(a[i] + #);")),
+    "strided-body": lambda size: loop("a[i] = 0" + each(size, "+ b[i * 1@]") + ";"),
     "strided-loops": lambda size: each(size, loop("a[i] += b[i * m + #] * b[i * n];")),
     "searches": lambda size: each(size, loop("if (a[i] == m + #) { use(i); break; }")),
     "nests": lambda size: each(size, loop(PRODUCT)),
