@@ -48,16 +48,29 @@ static bool is_read_first(Context *context, LoopxLoopRef loop, const Method *met
   return false;
 }
 
+static bool calls_slot(Context *context, LLVMValueRef call, int64_t slot) {
+  LLVMValueRef callee = LLVMIsALoadInst(LLVMGetCalledValue(call));
+  int64_t offset;
+  return callee && LoopxStripOffsets(context->layout, access_pointer(callee), &offset) &&
+         offset == slot;
+}
+
 /* Since the object was read, only a step whose result led to the loop may have run. */
-static bool was_just_read(Context *context, LoopxLoopRef loop, const Method *method) {
+static bool was_just_read(Context *context, LoopxLoopRef loop, const Method *method,
+                          Enumerator *enumerator) {
   LLVMBasicBlockRef block = LoopxGetLoopPreheader(loop);
   LLVMValueRef step = NULL, read = NULL;
   for (unsigned i = 0; i < MAX_BLOCKS_BEFORE; i++) {
     step = step ? step : deciding_call(LLVMGetBasicBlockTerminator(block));
     for (LLVMValueRef at = LLVMGetLastInstruction(block); at; at = LLVMGetPreviousInstruction(at)) {
       read = read ? read : read_of_object(context, at, method);
-      if (at == read)
-        return true;
+      if (at == read) {
+        enumerator->entry_object = method->object_load ? read : NULL;
+        return !enumerator->entry_step ||
+               calls_slot(context, step, enumerator->methods.items[0].slot);
+      }
+      if (at == step)
+        PRECAUTION(enumerator->entry_step = step);
       if (at != step && (UNSAFE(is_call(at)) || (method->object_load && !is_annotation(at) &&
                                                  UNSAFE(LoopxMayWriteMemory(at)))))
         return false;
@@ -70,10 +83,11 @@ static bool was_just_read(Context *context, LoopxLoopRef loop, const Method *met
 }
 
 /* The guard reads the first key, so the program must be about to, or have just done so. */
-static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, const Enumerator *enumerator) {
+static bool is_in_use_on_entry(Context *context, LoopxLoopRef loop, Enumerator *enumerator) {
   FOR_EACH (method, enumerator->methods)
     if (method.holder)
-      return is_read_first(context, loop, &method) || was_just_read(context, loop, &method);
+      return is_read_first(context, loop, &method) ||
+             was_just_read(context, loop, &method, enumerator);
   return true;
 }
 

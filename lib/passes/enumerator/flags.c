@@ -8,6 +8,7 @@
 
 typedef struct {
   LLVMValueRef load, settled;
+  bool is_stored; /* In every trip. Otherwise a place with no value may only seem settled. */
 } Flag;
 
 typedef LIST(Flag) FlagList;
@@ -28,6 +29,15 @@ static LLVMValueRef settled_value(Context *context, ValueList instructions, LLVM
   return settled;
 }
 
+static bool is_in_every_trip(Context *context, LoopxLoopRef loop, LLVMValueRef instruction) {
+  return LoopxBlockDominates(context->function, LLVMGetInstructionParent(instruction),
+                             LoopxGetLoopLatch(loop));
+}
+
+static bool stores_to(Context *context, LLVMValueRef store, LLVMValueRef load) {
+  return LLVMIsAStoreInst(store) && relate_places(context, store, load) == PLACES_SAME;
+}
+
 static FlagList find_flags(Context *context, LoopxLoopRef loop, ValueList instructions) {
   FlagList flags = {0};
   FOR_EACH (load, instructions) {
@@ -35,12 +45,15 @@ static FlagList find_flags(Context *context, LoopxLoopRef loop, ValueList instru
     if (!LLVMIsALoadInst(load) || !is_plain_access(load) ||
         UNSAFE(defined_in_loop(
             loop, LoopxStripOffsets(context->layout, access_pointer(load), &offset))) ||
-        UNSAFE(!LoopxBlockDominates(context->function, LLVMGetInstructionParent(load),
-                                    LoopxGetLoopLatch(loop))))
+        UNSAFE(!is_in_every_trip(context, loop, load)))
       continue;
-    Flag flag = {load, settled_value(context, instructions, load)};
-    if (flag.settled)
-      LIST_PUSH(context->arena, flags, flag);
+    Flag flag = {load, settled_value(context, instructions, load), false};
+    if (!flag.settled)
+      continue;
+    FOR_EACH (store, instructions)
+      flag.is_stored |=
+          stores_to(context, store, load) && SAFE(is_in_every_trip(context, loop, store));
+    LIST_PUSH(context->arena, flags, flag);
   }
   return flags;
 }
@@ -68,8 +81,7 @@ void peel_flags(Context *context, LoopxLoopRef loop) {
   FOR_EACH (flag, flags) {
     LLVMReplaceAllUsesWith(flag.load, flag.settled);
     FOR_EACH (store, instructions)
-      if (store && LLVMIsAStoreInst(store) &&
-          relate_places(context, store, flag.load) == PLACES_SAME) {
+      if (flag.is_stored && store && stores_to(context, store, flag.load)) {
         LLVMInstructionEraseFromParent(store);
         instructions.items[store_index] = NULL;
       }

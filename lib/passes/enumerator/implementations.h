@@ -26,6 +26,9 @@ typedef struct {
 typedef struct {
   LLVMValueRef object;
   LIST(Method) methods; /* The first is the one whose result ends the loop. */
+  /* A call of that method, if one lies between the last read of the object and the loop; and the
+     object that a member held then. */
+  LLVMValueRef entry_step, entry_object;
 } Enumerator;
 
 /* For each method, or null where it stays indirect. */

@@ -27,29 +27,64 @@ static LLVMValueRef build_field(Context *context, LLVMValueRef base, int64_t off
   return field;
 }
 
-static LLVMValueRef build_key(Context *context, const Method *method) {
-  if (!method->holder)
-    return method->key;
-  LLVMValueRef object =
-      method->object_load
-          ? build_field(context, method->holder, method->object_offset, method->object_load)
-          : method->holder;
-  return build_field(context, object, method->key_offset, method->key);
+static LLVMValueRef build_object(Context *context, const Method *method) {
+  return method->object_load
+             ? build_field(context, method->holder, method->object_offset, method->object_load)
+             : method->holder;
 }
 
-/* The object's other methods are read only once the first has told its type. */
-static void test_for(Context *context, const Enumerator *enumerator,
+static LLVMValueRef build_key(Context *context, const Method *method) {
+  return method->holder
+             ? build_field(context, build_object(context, method), method->key_offset, method->key)
+             : method->key;
+}
+
+static void require_equal(Context *context, LLVMValueRef value, LLVMValueRef expected,
+                          LLVMBasicBlockRef otherwise) {
+  LLVMValueRef matches = LLVMBuildICmp(context->builder, LLVMIntEQ, value, expected, "");
+  LLVMBasicBlockRef next = new_block(context, "matches");
+  PRECAUTION(matches = LLVMBuildFreeze(context->builder, matches, ""));
+  LLVMBuildCondBr(context->builder, matches, next, otherwise);
+  build_at_end(context, next);
+}
+
+/* Whether it may have freed something by the time it returns. */
+static bool may_free(LLVMValueRef function) {
+  FOR_EACH_BLOCK (block, function)
+    FOR_EACH_INSTRUCTION (call, block)
+      if ((LLVMIsACallInst(call) || LLVMIsAInvokeInst(call)) && !intrinsic_of(call) &&
+          LoopxMayWriteMemory(call) && !LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)))
+        return !has_attribute(function, "nofree");
+  return false;
+}
+
+/* A step may have freed the object, or taken it from its member. Only its callee can be tested
+   then, which tells whether it has. */
+static bool test_step(Context *context, const Enumerator *enumerator, LLVMValueRef function,
+                      LLVMBasicBlockRef otherwise) {
+  const Method *first = &enumerator->methods.items[0];
+  PRECAUTION(
+      require_equal(context, LLVMGetCalledValue(enumerator->entry_step), function, otherwise));
+  if (UNSAFE(may_free(function)))
+    return false;
+  if (enumerator->entry_object)
+    PRECAUTION(
+        require_equal(context, build_object(context, first), enumerator->entry_object, otherwise));
+  return true;
+}
+
+/* The object's other methods are read only once the first has told its type. False if the keys
+   cannot be read here, and so must be tested at each call. */
+static bool test_for(Context *context, const Enumerator *enumerator,
                      const Implementation *implementation, LLVMBasicBlockRef otherwise) {
-  FOR_EACH (method, enumerator->methods) {
-    if (!implementation->functions[method_index])
-      continue;
-    LLVMValueRef matches = LLVMBuildICmp(context->builder, LLVMIntEQ, build_key(context, &method),
-                                         implementation->keys[method_index], "");
-    LLVMBasicBlockRef next = new_block(context, "matches");
-    PRECAUTION(matches = LLVMBuildFreeze(context->builder, matches, ""));
-    LLVMBuildCondBr(context->builder, matches, next, otherwise);
-    build_at_end(context, next);
-  }
+  if (enumerator->entry_step &&
+      !test_step(context, enumerator, implementation->functions[0], otherwise))
+    return false;
+  FOR_EACH (method, enumerator->methods)
+    if (implementation->functions[method_index])
+      require_equal(context, build_key(context, &method), implementation->keys[method_index],
+                    otherwise);
+  return true;
 }
 
 static Site inline_method(Context *context, LLVMValueRef call, LLVMValueRef key,
@@ -136,10 +171,11 @@ void emit_implementations(Context *context, LoopxLoopRef loop, const Enumerator 
                           ImplementationList implementations) {
   LIST(Version) versions = {0};
   LIST(LoopxValueMapRef) maps = {0};
+  LIST(bool) is_tested = {0};
   Guard guard = guard_begin(context, loop);
   FOR_EACH (implementation, implementations) {
     LLVMBasicBlockRef otherwise = new_block(context, "otherwise");
-    test_for(context, enumerator, &implementation, otherwise);
+    LIST_PUSH(context->arena, is_tested, test_for(context, enumerator, &implementation, otherwise));
     LIST_PUSH(context->arena, maps, enter_copy(&guard));
     build_at_end(context, otherwise);
   }
@@ -167,7 +203,8 @@ void emit_implementations(Context *context, LoopxLoopRef loop, const Enumerator 
   refresh_function(context, "sroa<preserve-cfg>");
   /* All are judged first, since settling one simplifies the tests of the others too. */
   FOR_EACH (version, versions)
-    versions.items[version_index].keys_stay = keys_stay(context, &version);
+    versions.items[version_index].keys_stay =
+        SAFE(is_tested.items[version_index]) && keys_stay(context, &version);
   FOR_EACH (version, versions)
     if (version.keys_stay)
       drop_tests(context, &version);
