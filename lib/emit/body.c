@@ -169,18 +169,22 @@ Map copy_blocks(const LoopBody *body, ValueList state) {
 
 LLVMValueRef latch_branch(const LoopBody *body) { return LLVMGetBasicBlockTerminator(body->latch); }
 
-static unsigned loop_metadata_kind(Context *context) {
-  return LLVMGetMDKindIDInContext(context->llvm, "llvm.loop", strlen("llvm.loop"));
+static unsigned loop_metadata_kind(LLVMContextRef llvm) {
+  return LLVMGetMDKindIDInContext(llvm, "llvm.loop", strlen("llvm.loop"));
+}
+
+LLVMValueRef loop_metadata(LLVMValueRef branch) {
+  return LLVMGetMetadata(branch, loop_metadata_kind(LLVMGetTypeContext(LLVMTypeOf(branch))));
 }
 
 LLVMValueRef take_loop_metadata(Context *context, LLVMValueRef branch) {
-  LLVMValueRef metadata = LLVMGetMetadata(branch, loop_metadata_kind(context));
+  LLVMValueRef metadata = loop_metadata(branch);
   set_loop_metadata(context, branch, NULL);
   return metadata;
 }
 
 void set_loop_metadata(Context *context, LLVMValueRef branch, LLVMValueRef metadata) {
-  LLVMSetMetadata(branch, loop_metadata_kind(context), metadata);
+  LLVMSetMetadata(branch, loop_metadata_kind(context->llvm), metadata);
 }
 
 void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {

@@ -66,6 +66,9 @@ Map copy_blocks(const LoopBody *body, ValueList state);
 /* The branch of the original's latch, for marking. */
 LLVMValueRef latch_branch(const LoopBody *body);
 
+/* Null unless the branch is a latch's, and its loop has options. */
+LLVMValueRef loop_metadata(LLVMValueRef branch);
+
 /* Takes the loop's metadata from the branch, and returns it, or null. */
 LLVMValueRef take_loop_metadata(Context *context, LLVMValueRef branch);
 void set_loop_metadata(Context *context, LLVMValueRef branch, LLVMValueRef metadata);

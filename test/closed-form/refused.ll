@@ -223,3 +223,20 @@ define i8 @chain_with_gap(i8 %w, i8 %other) {
   %from0 = select i1 %set0, i8 0, i8 %from1
   ret i8 %from0
 }
+
+; The test is of a twin of `b`, so `b` ends as 0, not as the divisor.
+define i32 @euclid_with_a_twin(i32 %x, i32 %y) {
+entry:
+  br label %loop
+loop:
+  %a = phi i32 [ %x, %entry ], [ %b, %body ]
+  %b = phi i32 [ %y, %entry ], [ %rest, %body ]
+  %twin = phi i32 [ 1, %entry ], [ %rest, %body ]
+  %again = icmp ne i32 %twin, 0
+  br i1 %again, label %body, label %done
+body:
+  %rest = urem i32 %a, %b
+  br label %loop
+done:
+  ret i32 %b
+}

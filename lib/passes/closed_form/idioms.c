@@ -124,9 +124,11 @@ static bool match_euclid(LoopxLoopRef loop, Euclid *euclid) {
   if (!is_header_phi(loop, a) || !is_header_phi(loop, b) || UNSAFE(incoming_from(a, latch) != b) ||
       UNSAFE(incoming_from(b, latch) != remainder))
     return false;
+  /* The tested phi may be a twin of `b`, as in `while (r) r = a % b, a = b, b = r`. */
+  LLVMValueRef gcd = tested == remainder ? b : a;
   FOR_EACH_PHI (phi, euclid->test.leave) {
     LLVMValueRef value = incoming_from(phi, euclid->test.block);
-    if (UNSAFE(defined_in_loop(loop, value) && value != tested && value != (tested == b ? a : b)))
+    if (UNSAFE(defined_in_loop(loop, value) && value != tested && value != gcd))
       return false;
   }
   return true;

@@ -44,6 +44,11 @@ static bool is_closed(Context *context, const Region *region) {
   return !has_block(region, region->start);
 }
 
+/* A latch holds its loop's pragmas, which a new edge in its place would lack. */
+static bool has_loop_options(LLVMBasicBlockRef block) {
+  return loop_metadata(LLVMGetBasicBlockTerminator(block));
+}
+
 static bool include_block(Context *context, Region *region, LLVMBasicBlockRef block) {
   LIST_PUSH(context->arena, region->blocks, block);
   bool closed = is_closed(context, region);
@@ -60,7 +65,7 @@ static void include_exits(Context *context, Region *region) {
       LLVMBasicBlockRef block = LLVMGetSuccessor(branch, i);
       LLVMValueRef onward = LLVMGetBasicBlockTerminator(block);
       if (!has_block(region, block) && LLVMGetNumSuccessors(onward) == 1 &&
-          LoopxGetPredecessors(LLVMGetSuccessor(onward, 0), NULL) > 1)
+          !has_loop_options(block) && LoopxGetPredecessors(LLVMGetSuccessor(onward, 0), NULL) > 1)
         include_block(context, region, block);
     }
   }
@@ -68,7 +73,7 @@ static void include_exits(Context *context, Region *region) {
 
 static LLVMValueRef word_tested_by(LLVMBasicBlockRef block) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-  return opcode_of(branch) == LLVMBr && LLVMIsConditional(branch)
+  return opcode_of(branch) == LLVMBr && LLVMIsConditional(branch) && !has_loop_options(block)
              ? word_behind(LLVMGetCondition(branch))
              : NULL;
 }

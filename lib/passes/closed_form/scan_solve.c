@@ -5,6 +5,7 @@ enum {
   MAX_CASES = 65,
   MAX_BLOCKS_RUN = 600,
   MAX_DEPTH = 300,
+  MAX_DERIVED = 1500, /* In one run, since many chains may share one expression. */
   MAX_RESULTS = 4,
   MAX_PIECES = 4,
   MAX_STRIDE = 16,
@@ -28,7 +29,7 @@ typedef struct {
 typedef struct {
   Context *context;
   Scan *scan;
-  unsigned width, run, depth;
+  unsigned width, run, depth, derived;
   int first_tested; /* The first single bit that a run tested, or -1. */
   Word word;
   Map slots, inside;
@@ -93,7 +94,7 @@ static Bits read(Machine *machine, LLVMValueRef value) {
   bool is_derived = machine->scan->region.root ? LLVMIsAInstruction(value) != NULL
                                                : word_behind(value) == machine->scan->word;
   Bits bits = vague_bits(width);
-  if (is_derived && machine->depth < MAX_DEPTH) {
+  if (is_derived && machine->depth < MAX_DEPTH && machine->derived++ < MAX_DERIVED) {
     machine->depth++;
     bits = evaluate(machine, value);
     machine->depth--;
@@ -244,6 +245,7 @@ static Word word_in_case(Cases cases, unsigned width, unsigned k) {
 static bool run_case(Machine *machine, unsigned k) {
   Outcome *outcome = &machine->outcomes[k];
   machine->run++;
+  machine->derived = 0;
   machine->word = word_in_case(machine->scan->cases, machine->width, k);
   *outcome = (Outcome){.word = machine->word};
   assign(machine, machine->scan->word, machine->word.bits);
