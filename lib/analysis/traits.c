@@ -35,6 +35,14 @@ bool has_value(ValueList list, LLVMValueRef value) {
   return false;
 }
 
+bool has_stack_slot(BlockList blocks) {
+  FOR_EACH (block, blocks)
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (LLVMIsAAllocaInst(instruction))
+        return true;
+  return false;
+}
+
 bool has_call(Context *context, LoopxLoopRef loop) {
   ValueList instructions = loop_instructions(context, loop);
   FOR_EACH (instruction, instructions)

@@ -12,6 +12,9 @@ bool is_effect_free(LLVMValueRef instruction);
 bool is_effect_free_block(LLVMBasicBlockRef block);
 bool is_effect_free_loop(Context *context, LoopxLoopRef loop);
 
+/* Such a slot cannot pass through a phi, since lifetime markers must name it directly. */
+bool has_stack_slot(BlockList blocks);
+
 /* Intrinsics count only if they write memory, and annotations never do. */
 bool has_call(Context *context, LoopxLoopRef loop);
 

@@ -34,10 +34,6 @@ typedef struct {
   LIST(OpenTally) tallies; /* Of the stretch being built. */
 } Emitter;
 
-static unsigned loop_kind(Context *context) {
-  return LLVMGetMDKindIDInContext(context->llvm, "llvm.loop", strlen("llvm.loop"));
-}
-
 /* Whether every stretch knows the value ahead, or has no use for it. */
 static bool is_foreseen(Emitter *emitter, LLVMValueRef instruction) {
   if (UNSAFE(LoopxMayReadMemory(instruction) || LoopxMayWriteMemory(instruction)))
@@ -324,7 +320,7 @@ static LLVMBasicBlockRef emit_stretch(Emitter *emitter, const Stretch *stretch,
     LLVMSetNUW(next, true);
   LLVMValueRef latch =
       end_repeat(context, &repeat, state, LLVMBuildICmp(builder, LLVMIntNE, next, rounds, ""));
-  LLVMSetMetadata(latch, loop_kind(context), emitter->loop_options);
+  set_loop_metadata(context, latch, emitter->loop_options);
   LoopxAddLoopOption(latch, STRETCHED_MARK, -1);
   /* These keep LLVM from multiplying code that seldom runs. */
   LoopxAddLoopOption(latch, "llvm.loop.unroll.runtime.disable", -1);
@@ -396,7 +392,7 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
   Emitter emitter = {
       .context = context, .plan = plan, .loop = loop, .body = read_body(context, loop)};
   LLVMValueRef latch = LLVMGetBasicBlockTerminator(emitter.body.latch);
-  emitter.loop_options = LLVMGetMetadata(latch, loop_kind(context));
+  emitter.loop_options = loop_metadata(latch);
   find_tail(&emitter);
   LLVMValueRef is_long = plan->least_trips ? build_is_long(context, loop, plan->least_trips) : NULL;
   /* Each kind of stretch may be short once, and its period may take single trips to begin. */
@@ -410,7 +406,10 @@ LLVMBasicBlockRef emit_stretches(Context *context, LoopxLoopRef loop, const Stre
   ValueList state = open_entry(&emitter.body);
   if (is_long)
     leave_unless(&emitter, is_long, state);
-  if (plan->found.stretches.items[0]->follows_a_trip)
+  bool follows_a_trip = false;
+  FOR_EACH (stretch, plan->found.stretches)
+    follows_a_trip |= stretch->follows_a_trip;
+  if (follows_a_trip)
     PRECAUTION(copy_trip(&emitter.body, &state, NULL));
   LIST_PUSH(context->arena, state, constant_i64(context, first_score));
   Repeat again = begin_repeat(context, &state);

@@ -36,7 +36,8 @@ static bool match(Context *context, LoopxLoopRef loop, Rotation *rotation) {
       rotation->size += !is_annotation(instruction);
   }
   rotation->head.blocks = blocks;
-  return true;
+  return !UNSAFE(has_stack_slot(blocks)) ||
+         decline(context, loop, REASON_UNSUPPORTED, NULL, "it allocates stack before its test");
 }
 
 /* The operand in the first trip, or null. */

@@ -111,6 +111,30 @@ done:
   ret i32 %more
 }
 
+; Either global can be read, but the sentinel's field may have no value with which to choose.
+; CHECK-LABEL: @through_choice(
+; CHECK-NOT: after_sentinel
+; CHECK: ret i32
+@left = global i32 0
+@right = global i32 0
+define i32 @through_choice(ptr %head) {
+entry:
+  br label %loop
+loop:
+  %node = phi ptr [ %head, %entry ], [ %link, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %field = getelementptr i8, ptr %node, i64 8
+  %is_left = load i1, ptr %field
+  %chosen = select i1 %is_left, ptr @left, ptr @right
+  %value = load i32, ptr %chosen
+  %more = add i32 %sum, %value
+  %link = load ptr, ptr %node
+  %again = icmp ne ptr %link, @sentinel
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %more
+}
+
 !0 = !{}
 !1 = !{i32 0, i32 100}
 !2 = !{i64 4}

@@ -1,6 +1,7 @@
 /* Walks a trip until the guesses about the state hold, for each combination of outcomes. */
 #include "analysis/invariant.h"
 #include "analysis/stretch/walk.h"
+#include "analysis/traits.h"
 #include "emit/build.h"
 #include "loopx/glue/calls.h"
 #include "loopx/glue/facts.h"
@@ -152,6 +153,8 @@ static bool has_extent(const Stretch *stretch) {
 }
 
 static Stretch *attempt(Walk *walk) {
+  if (UNSAFE(has_stack_slot(walk->blocks)))
+    return NULL;
   walk->guesses = (Map){0};
   for (unsigned round = 0; round < MAX_ROUNDS && walk_trip(walk); round++)
     if (!walk->revised) {

@@ -224,6 +224,20 @@ void note_writer(Walk *walk, LLVMValueRef writer) {
   LIST_PUSH(walk->context->arena, walk->writers, writer);
 }
 
+/* An equal address may belong to another object. So a pointer's start can stand for its later
+   values only if it too came from memory, as it does in every trip but perhaps the first. */
+static bool inherits_object(Walk *walk, LLVMValueRef phi, LLVMValueRef next, const Form *form) {
+  int64_t offset;
+  if (LLVMGetTypeKind(LLVMTypeOf(phi)) != LLVMPointerTypeKind)
+    return true;
+  if (walk->splits &&
+      UNSAFE(LoopxStripOffsets(walk->context->layout, next, &offset) != form->origin))
+    return false;
+  walk->stretch->follows_a_trip |=
+      UNSAFE(!LLVMIsALoadInst(incoming_from(phi, LoopxGetLoopPreheader(walk->loop))));
+  return true;
+}
+
 static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value) {
   Guess *guess = guess_for(walk, state);
   const Form *next = walk_value(walk, next_value);
@@ -234,7 +248,8 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
   bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) &&
                  is_scalar(LLVMTypeOf(state)) && !is_floating(LLVMTypeOf(state)) &&
                  (LLVMIsALoadInst(next->origin) ||
-                  (!walk->splits && !next->of_state && !next->step && !next->constant && !steps));
+                  (!walk->splits && !next->of_state && !next->step && !next->constant && !steps)) &&
+                 inherits_object(walk, state, next_value, next);
   int64_t step = follows ? next->step : wrapped_to(walk, state, next->offset);
   steps |= follows;
   walk->stretch->follows_a_trip |=

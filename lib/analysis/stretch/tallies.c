@@ -81,14 +81,20 @@ static bool follows_store(Walk *walk, LLVMValueRef next, LLVMValueRef phi, LLVMV
   return true;
 }
 
+/* Whether the result has no value unless the phi has one. `|` can set a bit-field in a new word. */
+static bool builds_on(LLVMValueRef stored, LLVMValueRef phi) {
+  LLVMOpcode opcode = opcode_of(stored);
+  return LLVMIsABinaryOperator(stored) &&
+         (LLVMGetOperand(stored, 0) == phi || LLVMGetOperand(stored, 1) == phi) &&
+         SAFE(opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMXor ||
+              is_floating(LLVMTypeOf(phi)));
+}
+
 /* The phi that always holds what the place does, and that the program relies on; or null. */
 static LLVMValueRef find_shadow(Walk *walk, LLVMValueRef store) {
-  LLVMValueRef stored = LLVMGetOperand(store, 0);
   FOR_EACH_PHI (phi, LoopxGetLoopHeader(walk->loop))
     if (follows_store(walk, incoming_from(phi, LoopxGetLoopLatch(walk->loop)), phi, store) &&
-        (is_compared(walk->stretch, phi) ||
-         (LLVMIsABinaryOperator(stored) &&
-          (LLVMGetOperand(stored, 0) == phi || LLVMGetOperand(stored, 1) == phi))) &&
+        (is_compared(walk->stretch, phi) || builds_on(LLVMGetOperand(store, 0), phi)) &&
         is_content_on_entry(walk, incoming_from(phi, LoopxGetLoopPreheader(walk->loop)), store))
       return phi;
   return NULL;
