@@ -5,7 +5,7 @@
 #include "nest/edit.h"
 #include "nest/simplify.h"
 
-static bool has_vector_form(Nest *nest, const Node *statement) {
+bool has_vector_form(Nest *nest, const Node *statement) {
   ExprSet set = {0};
   collect_node_exprs(nest, statement, &set);
   FOR_EACH (expr, set.exprs) {

@@ -19,6 +19,9 @@ typedef struct {
 
 void sink_loop(Nest *nest, Node *loop, const Sinking *how);
 
+/* Whether all that the statement computes can be computed for several iterations at once. */
+bool has_vector_form(Nest *nest, const Node *statement);
+
 /* Whether the loop's statements can each run for that many iterations at once. */
 bool can_run_as_vector(Nest *nest, Node *loop, unsigned lanes);
 

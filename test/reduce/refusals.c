@@ -103,6 +103,14 @@ APPEND(leaves_gaps, long, if (a[i]) out[k] = a[i], k += 2)
 APPEND(reads_anywhere, long, if (a[index[i]]) out[k++] = 1)
 APPEND(widens_twice, short, if (a[i]) out[k + 100U] = a[i], k++)
 
+// The lanes of a vector power share one exponent.
+APPEND(appends_power, long, if (a[i]) out[k++] = __builtin_powi(1.5, a[i]))
+unsigned long hashes_powers(const int *a, long n, unsigned long hash) {
+  for (long i = 0; i < n; i++)
+    hash = hash * 31 + (unsigned char)__builtin_powi(1.5, a[i]);
+  return hash;
+}
+
 // The stores depend on each other, whatever is carried.
 int recurrence(int *a, long n, int before) {
   for (long i = 0; i < n; i++) {

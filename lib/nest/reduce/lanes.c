@@ -211,6 +211,9 @@ static bool build_stage(CarriedLoop *body, Node *loop, Poly counter, unsigned la
       build_append(&stage, carried);
     else if (carried->kind == CARRIED_DIGITS)
       build_digits(&stage, carried);
+  FOR_EACH (statement, point->body)
+    if (statement_index >= built && UNSAFE(!has_vector_form(nest, statement)))
+      return false;
   finish_point(&stage, built, counter);
   FOR_EACH (carried, body->carried)
     if (carried->kind == CARRIED_PREVIOUS)
