@@ -20,6 +20,10 @@ LOOP(not_every_iteration, int x = a[i]; if (2 * i > m) {
   else
     out[i] = 2;
 })
+// A carried scalar may change between two tests of it.
+LOOP(
+    tests_carried, if (2 * i > n && 3 * i < 2 * n) m = a[i]; else {} if (m > 3) out[i] = 1;
+    else out[i] = 2)
 LOOP(read_by_other_name, if (a[i]) out[i] = 1; else out[i] = 2; a[i] = out[2 * i])
 
 #define TRAILING(name, ...)                                                                        \
@@ -31,6 +35,22 @@ LOOP(read_by_other_name, if (a[i]) out[i] = 1; else out[i] = 2; a[i] = out[2 * i
 // CHECK: :[[@LINE+1]]:{{.*}} peeled the iterations
 TRAILING(trails, out[i] = a[i] + a[before]; before = i)
 TRAILING(trails_at_times, out[i] = a[i] + a[before]; if (2 * i > m) before = i)
+// With one edge that keeps it, the scalar is set in place: at times, before its use, or twice.
+TRAILING(set_in_range, out[i] = a[i] + a[before]; if (2 * i > m && 3 * i < n) before = i; else {})
+TRAILING(set_first, if (i >= 0 && i <= n) before = i; else {} out[i] = a[i] + a[before])
+void set_twice(int *restrict out, int *restrict a, long n, long before) {
+  for (long i = 0; i < n; i++) {
+    out[i] = a[i] + a[before];
+    if (i >= 0 && i <= n) {
+      before = i;
+      continue;
+    }
+    if (a[i]) {
+      before = 5;
+      continue;
+    }
+  }
+}
 
 // The guard would check only `a[i]` against the stores.
 void trails_beside_store(int *out, const int *a, long n, long before) {
@@ -58,6 +78,17 @@ void restarts_at_times(float *restrict out, long rows, long n, float x) {
   for (long row = 0; row < rows; row++) {
     if (row == 3)
       x = 0;
+    for (long i = 0; i < n; i++, x += 0.5F)
+      out[row * n + i] = x;
+  }
+}
+
+// Only a start that is made in every row is taken for the counter's.
+void starts_in_some_rows(float *restrict out, long rows, long n, long m) {
+  for (long row = 0; row < rows; row++) {
+    if (2 * row < m)
+      continue;
+    float x = 0;
     for (long i = 0; i < n; i++, x += 0.5F)
       out[row * n + i] = x;
   }

@@ -71,6 +71,32 @@ exit:
   ret i64 %next_place
 }
 
+; Each doubt is frozen where it arises, so that starting again and repeating the loop go together.
+; CHECK-LABEL: @two_doubts(
+; CHECK-COUNT-2: freeze {{i1 |i4 |<4 x i1>}}
+define float @two_doubts(ptr noalias %a, ptr noalias %b, ptr %out) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %later, %loop ]
+  %state = phi float [ 1.0, %entry ], [ %next, %loop ]
+  %high = phi float [ 1.0, %entry ], [ %higher, %loop ]
+  %p = getelementptr float, ptr %a, i64 %i
+  %x = load float, ptr %p
+  %less = fcmp olt float %x, %state
+  %next = select i1 %less, float %x, float %state
+  %q = getelementptr float, ptr %b, i64 %i
+  %y = load float, ptr %q
+  %greater = fcmp ogt float %y, %high
+  %higher = select i1 %greater, float %y, float %high
+  %later = add nuw nsw i64 %i, 1
+  %more = icmp slt i64 %later, 1024
+  br i1 %more, label %loop, label %exit
+exit:
+  store float %higher, ptr %out
+  ret float %next
+}
+
 ; The least of lanes that all hold NaN is unspecified, so a NaN to start with is kept apart.
 ; CHECK-LABEL: @from_nan(
 ; CHECK: fcmp {{uno|ord}} float
@@ -120,6 +146,33 @@ latch:
   br i1 %more, label %loop, label %exit
 exit:
   ret i64 %next
+}
+
+; What is stored and what is kept are one choice of the freeze, so it is not made again at the end.
+; CHECK-LABEL: @frozen(
+; CHECK: vector.reduce
+; CHECK-NOT: freeze
+; CHECK: extractelement
+define i32 @frozen(ptr noalias %a, i64 %n, ptr noalias %out) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %later, %loop ]
+  %state = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %p = getelementptr i32, ptr %a, i64 %i
+  %x = load i32, ptr %p
+  %at = trunc i64 %i to i32
+  %shifted = shl i32 1, %at
+  %bit = freeze i32 %shifted
+  %q = getelementptr i32, ptr %out, i64 %i
+  store i32 %bit, ptr %q
+  %small = icmp ult i32 %x, 9
+  %next = select i1 %small, i32 %bit, i32 %state
+  %later = add nuw nsw i64 %i, 1
+  %more = icmp slt i64 %later, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %next
 }
 
 attributes #0 = { "target-features"="+sse2,+ssse3" }

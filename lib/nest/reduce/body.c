@@ -139,7 +139,7 @@ static bool is_stable(const Reader *reader, const Expr *expr) {
   if (is_temporary(expr))
     return !expr->array->rank;
   FOR_EACH (other, reader->body->certain.exprs)
-    is_certain |= same_access(other, expr);
+    is_certain |= same_access(other, expr) && SAFE(other->alignment >= expr->alignment);
   return SAFE(is_certain) && !is_overwritten(reader->body, expr);
 }
 

@@ -34,6 +34,14 @@ Expr *expr_reduce(Nest *nest, const char *operation, Expr *lanes) {
   return expr_lanes(nest, LANES_REDUCE, lanes, expr_integer(nest, index_type(nest), intrinsic));
 }
 
+Expr *aligned_as(Nest *nest, Expr *access, const Expr *other) {
+  if (access->alignment <= other->alignment)
+    return access;
+  access = expr_copy(nest, access);
+  access->alignment = other->alignment;
+  return expr_finish(access);
+}
+
 static Expr *drop_flags(const Rewriter *rewriter, Expr *expr) {
   if (expr->kind != EXPR_INSTRUCTION ||
       (rewriter->data && !reads(rewriter->nest, expr, rewriter->data)))

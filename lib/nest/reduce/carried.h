@@ -103,6 +103,9 @@ Expr *expr_resize(Nest *nest, Expr *value, LLVMTypeRef type, bool is_signed);
 Expr *compare_reals(Nest *nest, unsigned predicate, Expr *a, Expr *b);
 Expr *expr_reduce(Nest *nest, const char *operation, Expr *lanes);
 
+/* The access, fit to be made where only the other's alignment is promised. */
+Expr *aligned_as(Nest *nest, Expr *access, const Expr *other);
+
 /* Drops nsw and the like from all that reads the scalar, or from everything if that is null. */
 Expr *without_flags(Nest *nest, Expr *expr, Expr *scalar);
 void require_in_guard(Nest *nest, Expr *condition);

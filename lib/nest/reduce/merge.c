@@ -40,6 +40,9 @@ bool merge_stores(Nest *nest, Node *loop) {
         !access_uses(element, loop->iterator) || !read_range(nest, loop, &body) ||
         !is_always_stored(&body, statement))
       continue;
+    FOR_EACH (other, loop->body)
+      if (same_access(other->target, element))
+        PRECAUTION(element = aligned_as(nest, element, other->target));
     Expr *scalar = new_temporary(nest, loop, element->type);
     replace_access(nest, loop, element, scalar);
     insert_node(nest, loop, 0, new_statement(nest, scalar, element, statement->location));

@@ -50,12 +50,13 @@ void recompute(const CarriedLoop *body, Node *statement) {
   insert_after(nest, loop, statement);
 }
 
-/* The scalar starts as the element that an iteration before the first would have loaded. */
+/* The scalar starts as the element that an iteration before the first would have loaded. No store
+   comes between: a loop's scalars are set just ahead of it. */
 static bool starts_in_step(const CarriedLoop *body, const Node *statement) {
   Node *loop = body->loop;
   for (unsigned i = child_index_of(loop); i-- > 0;) {
     const Node *before = loop->parent->body.items[i];
-    if (!before->target || UNSAFE(!is_temporary(before->target)))
+    if (!before->target)
       return false;
     if (before->target->array != statement->target->array)
       continue;
@@ -63,7 +64,8 @@ static bool starts_in_step(const CarriedLoop *body, const Node *statement) {
       if (!is_implied(body->nest, loop, constraint))
         return false;
     return !before->predicate &&
-           SAFE(same_access(before->value, value_before(body, statement, body->first)));
+           SAFE(same_access(before->value, value_before(body, statement, body->first))) &&
+           SAFE(before->value->alignment >= statement->value->alignment);
   }
   return false;
 }
@@ -122,6 +124,7 @@ static Expr *follow_model(const Rewriter *rewriter, Expr *expr) {
     if (!assume_same_address(body, expr->operands.items[0], model))
       break;
     lagging->found++;
+    PRECAUTION(model = aligned_as(nest, model, expr));
     return model;
   }
   return expr;
