@@ -169,3 +169,8 @@ void LoopxGetSignedRange(LoopxFunctionRef F, LLVMValueRef Value, int64_t *Least,
   *Least = Range.getSignedMin().getSExtValue();
   *Greatest = Range.getSignedMax().getSExtValue();
 }
+
+bool LoopxMayBePoison(LoopxFunctionRef F, LLVMValueRef Value, LLVMValueRef At) {
+  return !isGuaranteedNotToBePoison(unwrap(Value), &F->assumptions(), unwrap<Instruction>(At),
+                                    &F->dominators());
+}

@@ -145,5 +145,36 @@ exit:
   ret void
 }
 
+; A limit outside its range is poison, which is harmless if the loop never looks at it. Frozen, it
+; may be any number, so the guard checks the range on which its other tests rely.
+; CHECK-LABEL: define
+; CHECK: [[LIMIT:%.*]] = freeze i64 %limit
+; CHECK-NEXT: icmp sge i64 [[LIMIT]], 1
+; CHECK: icmp sle i64 [[LIMIT]], 99
+; CHECK: br i1
+; CHECK: load i32
+define void @poison_range(i64 %n, ptr noalias %y, ptr noalias %w, ptr %where, i64 %wanted) {
+entry:
+  %limit = load i64, ptr %where, !range !{i64 1, i64 100}
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %early = icmp slt i64 %i, %wanted
+  %below = icmp slt i64 %i, %limit
+  %both = select i1 %early, i1 %below, i1 false
+  br i1 %both, label %copy, label %latch
+copy:
+  %x = load i32, ptr %w
+  %p = getelementptr i32, ptr %y, i64 %i
+  store i32 %x, ptr %p
+  br label %latch
+latch:
+  %next = add nsw i64 %i, 1
+  %more = icmp slt i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 declare void @throw() noreturn memory(none)
 declare i32 @__gxx_personality_v0(...)

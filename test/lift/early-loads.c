@@ -30,6 +30,11 @@ LOOP(after_second_trip, (WEIGHED), for (int i = 0; i < n; i++) {
 LOOP(after_count, (int n, uint8_t first, uint8_t end, float *y, const float *w), int count = 0;
      for (uint8_t i = first; i != end; i++) count++; if (count + j < 100) y[j] += *w)
 
+// The inner loop is assumed to run from low to high, but the guard has yet to check that.
+LOOP(assumed_order, (int n, long low, long high, float *y, const float *w), long i = low;
+     do if (__builtin_elementwise_min(j + low, j + high) > 0) y[j] += *w;
+     while (++i < high))
+
 // The end lies before the start.
 LOOP(stepped, (int n, int end, int step, float *y, const float *w),
      for (int i = 0; i < end; i += step) y[j] += *w)
@@ -86,6 +91,38 @@ KERNEL void downwards(int m, const int *n, int **r) {
       r[i][j] = 0;
 }
 
+typedef struct {
+  int *begin, *end;
+} Row;
+
+#define RAGGED(name, count)                                                                        \
+  KERNEL void name(long n, const int *w, const Row *rows, int **r) {                               \
+    for (long i = 0; i < count; i++)                                                               \
+      for (long j = 0; j < rows[i].end - rows[i].begin; j++)                                       \
+        r[i + j][0] = rows[i].begin[j] * *w;                                                       \
+  }
+
+// Were all rows as long as the first, this would use twice as much of `r`.
+RAGGED(triangle, n)
+
+// A store ends the nest after the first row, and there is no other.
+RAGGED(one_row, *w)
+
+static void shorten_rows(int n) {
+  Row rows[n], *only = before_a_hole(sizeof *only);
+  int **r = before_a_hole(n * sizeof *r);
+  for (int i = 0; i < n; i++) {
+    r[i] = ints(1);
+    rows[i].begin = ints(n);
+    rows[i].end = rows[i].begin + n - i;
+  }
+  SLOW(triangle(n, &n, rows, r));
+  *only = rows[0];
+  only->begin[0] = 0;
+  r[0][0] = n;
+  EITHER(one_row(0, r[0], only, r));
+}
+
 static void end_early(int m) {
   int **whole = malloc(m * sizeof *whole), **one = before_a_hole(sizeof *one), size = m;
   for (int i = 0; i < m; i++)
@@ -125,6 +162,8 @@ int main(void) {
   FAILS(after_second_trip(N, out, out, y, NULL));
   EITHER(after_count(N, 200, 100, y, NULL));
 
+  FAST(assumed_order(N, 1, N, y, &weight));
+  EITHER(assumed_order(N, 1, -N, y, NULL));
   EITHER(stepped(N, -99, 3, y, NULL));
 
   EITHER(divided(N, 0, y, a));
@@ -141,4 +180,5 @@ int main(void) {
   EITHER(some_rows(N, r, (float[N]){1}));
   EITHER(no_rows(N, 0, r));
   end_early(N);
+  shorten_rows(N);
 }

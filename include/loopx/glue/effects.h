@@ -28,8 +28,10 @@ const char *LoopxGetLibraryCallName(LoopxFunctionRef F, LLVMValueRef Call, size_
 /* Whether a module may call that C library function. */
 bool LoopxHasLibraryFunction(LoopxFunctionRef F, const char *Name);
 
-/* The range of an integer of at most 64 bits, read as signed. */
+/* The range of an integer of at most 64 bits, read as signed, unless it is poison. */
 void LoopxGetSignedRange(LoopxFunctionRef F, LLVMValueRef Value, int64_t *Least, int64_t *Greatest);
+
+bool LoopxMayBePoison(LoopxFunctionRef F, LLVMValueRef Value, LLVMValueRef At);
 
 LLVM_C_EXTERN_C_END
 

@@ -268,15 +268,29 @@ static bool writes_other_rows(const Nest *nest, const Array *rows) {
   return false;
 }
 
+static bool counts_row_lengths(Nest *nest, const Hoisted *hoisted) {
+  FOR_EACH (rows, nest->row_lengths) {
+    const PolyList *sides[] = {&rows.ends->table.lows, &rows.ends->table.highs};
+    for (unsigned i = 0; i < COUNT_OF(sides); i++)
+      FOR_EACH (bound, *sides[i])
+        if (is_computed_from(nest, bound, hoisted->expr) ||
+            (hoisted->known && is_computed_from(nest, bound, hoisted->known)))
+          return true;
+  }
+  return false;
+}
+
 /* A store into a row may end the nest early, so its tables need not be as long as the bounds say.
-   The guard can look for that row, but not in two tables: either may be the short one. */
+   The guard can look for that row, but not in two tables: either may be the short one. And it
+   must have read the rows' lengths by then. */
 static void find_rows_over_hoisted(Sorter *sorter) {
   FOR_EACH (pair, sorter->nest->disjoint) {
     const Hoisted *hoisted = sorter->hoisted[pair.b->number];
     if (!hoisted || pair.a->kind != ARRAY_ROWS)
       continue;
     PRECAUTION(pair.a->may_hold_hoisted = true);
-    if (UNSAFE(writes_other_rows(sorter->nest, pair.a)))
+    if (UNSAFE(writes_other_rows(sorter->nest, pair.a)) ||
+        UNSAFE(counts_row_lengths(sorter->nest, hoisted)))
       rule_out_hoisted(sorter->lifter, hoisted);
   }
 }
@@ -330,8 +344,8 @@ bool resolve_arrays(Lifter *lifter) {
                    "the guard is past the limit of %d overlap checks", MAX_OVERLAP_CHECKS);
   FOR_EACH (array, nest->arrays)
     rule_out_unsafe(sorter, array);
-  find_rows_over_hoisted(sorter);
   require_equal_rows(lifter);
+  find_rows_over_hoisted(sorter);
   FOR_EACH (array, nest->arrays)
     if ((array->kind == ARRAY_FLAT || array->kind == ARRAY_ROWS) &&
         (array->twin ? array->twin == array : array->written))

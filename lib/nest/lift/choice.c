@@ -47,7 +47,8 @@ CaseList find_cases(Lifter *lifter, const Node *where, Evaluator evaluator, cons
   return cases;
 }
 
-bool evaluate_minimum(Lifter *lifter, Evaluator evaluator, const void *subject, PolyList *terms) {
+static bool find_minimum(Lifter *lifter, Evaluator evaluator, const void *subject,
+                         PolyList *terms) {
   Nest *nest = lifter->nest;
   CaseList cases = find_cases(lifter, NULL, evaluator, subject);
   PolyList least = {0};
@@ -62,6 +63,15 @@ bool evaluate_minimum(Lifter *lifter, Evaluator evaluator, const void *subject, 
   FOR_EACH (term, least)
     LIST_PUSH(lifter->arena, *terms, term);
   return cases.count > 0;
+}
+
+/* The guard tests these terms to tell whether a load would run, before it checks any assumption. */
+bool evaluate_minimum(Lifter *lifter, Evaluator evaluator, const void *subject, PolyList *terms) {
+  PolyList assumptions = lifter->nest->assumptions;
+  PRECAUTION(lifter->nest->assumptions = (PolyList){0});
+  bool found = find_minimum(lifter, evaluator, subject, terms);
+  lifter->nest->assumptions = assumptions;
+  return found;
 }
 
 static bool choose_truth(Lifter *lifter, LLVMValueRef condition, bool *truth) {

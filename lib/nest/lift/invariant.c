@@ -207,6 +207,25 @@ Expr *invariant_of(Lifter *lifter, LLVMValueRef value) {
   return expr;
 }
 
+static void require_bound(Lifter *lifter, Expr *value, LLVMIntPredicate predicate, int64_t bound) {
+  Nest *nest = lifter->nest;
+  schedule_condition(lifter,
+                     expr_compare(nest, predicate, value, expr_integer(nest, value->type, bound)));
+}
+
+/* The guard freezes the symbol, and frozen poison may lie outside the range that LLVM knows. */
+static void narrow_range(Lifter *lifter, SymbolInfo *symbol) {
+  LoopxFunctionRef function = lifter->context->function;
+  SymbolInfo whole = *symbol;
+  LoopxGetSignedRange(function, symbol->value->value, &symbol->least, &symbol->greatest);
+  if (!UNSAFE(LoopxMayBePoison(function, symbol->value->value, nest_entry(lifter))))
+    return;
+  if (symbol->least > whole.least)
+    require_bound(lifter, symbol->value, LLVMIntSGE, symbol->least);
+  if (symbol->greatest < whole.greatest)
+    require_bound(lifter, symbol->value, LLVMIntSLE, symbol->greatest);
+}
+
 Poly symbol_for(Lifter *lifter, Expr *invariant, bool is_unsigned) {
   Nest *nest = lifter->nest;
   const Hoisted *hoisted = map_get(&lifter->hoisted_of, invariant);
@@ -225,8 +244,7 @@ Poly symbol_for(Lifter *lifter, Expr *invariant, bool is_unsigned) {
   if (!is_unsigned)
     symbol.least = -symbol.greatest - 1;
   if (!is_unsigned && bits && invariant->kind == EXPR_VALUE)
-    LoopxGetSignedRange(lifter->context->function, invariant->value, &symbol.least,
-                        &symbol.greatest);
+    narrow_range(lifter, &symbol);
   LIST_PUSH(lifter->arena, nest->symbols, symbol);
   return POLY(symbol, nest, (Symbol)nest->symbols.count);
 }

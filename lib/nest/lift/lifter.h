@@ -97,6 +97,9 @@ bool edge_may_run(const Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRe
 bool is_in_region(const Lifter *lifter, LLVMValueRef value);
 bool ends_program(LLVMBasicBlockRef block);
 
+/* The branch into the first loop, where the guard will go. */
+LLVMValueRef nest_entry(const Lifter *lifter);
+
 /* The block whose branch alone decides whether the edge is taken, or null. `to` becomes the
    successor that leads there. */
 LLVMBasicBlockRef find_fork(Lifter *lifter, LLVMBasicBlockRef from, LLVMBasicBlockRef *to);

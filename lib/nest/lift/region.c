@@ -118,6 +118,10 @@ bool find_region(Lifter *lifter, LoopxLoopRef loop, unsigned adjacent) {
   }
 }
 
+LLVMValueRef nest_entry(const Lifter *lifter) {
+  return LLVMGetBasicBlockTerminator(LoopxGetLoopPreheader(lifter->nest->loops.items[0]));
+}
+
 bool is_in_region(const Lifter *lifter, LLVMValueRef value) {
   if (!LLVMIsAInstruction(value))
     return false;

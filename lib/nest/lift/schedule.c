@@ -74,12 +74,11 @@ static void note_stores_before(Lifter *lifter, LLVMValueRef instruction) {
 }
 
 bool is_readable(const Lifter *lifter, Affine address, unsigned size) {
-  LLVMBasicBlockRef entry = LoopxGetLoopPreheader(lifter->nest->loops.items[0]);
   int64_t offset = poly_factor(address.poly, 0);
   return address.base && address.base->kind == EXPR_VALUE && poly_is_constant(address.poly) &&
          SAFE(offset >= 0) &&
          SAFE(LoopxIsDereferenceable(lifter->context->function, address.base->value,
-                                     (uint64_t)offset + size, LLVMGetBasicBlockTerminator(entry)));
+                                     (uint64_t)offset + size, nest_entry(lifter)));
 }
 
 /* Symbols are mostly sizes, so a guard that required `-radius >= 0` would hardly ever pass. */

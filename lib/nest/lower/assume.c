@@ -263,14 +263,15 @@ GuardValues *require_assumptions(Nest *nest, Guard *guard) {
   require_ready(&lowering, guard, &assumptions);
   ByteRange ranges[MAX_ARRAYS] = {{0}};
   require_disjoint_ranges(&lowering, guard, ranges);
-  FOR_EACH (array, nest->arrays)
-    if (array->may_hold_hoisted)
-      require_hoisted_spared(&lowering, guard, array, ranges);
+  /* How much of any other table the nest reads may depend on these. */
   FOR_EACH (rows, nest->row_lengths) {
     guard_stage(guard);
     Table ends = lower_table(&lowering, rows.ends);
     require_row_length(guard, ends, rows.distance, lower_expr(&lowering, rows.length));
   }
+  FOR_EACH (array, nest->arrays)
+    if (array->may_hold_hoisted)
+      require_hoisted_spared(&lowering, guard, array, ranges);
   require_rows_apart(&lowering, guard, ranges);
   return lowering.guarded;
 }
