@@ -36,6 +36,7 @@ CONSTANTS = {
 LARGEST_SIZES = {"unsigned char": 250, "signed char": 120}
 SIZES = "nmp"
 LOOP = re.compile(r"\bloop\((\w+), ([^,]+), (.+?)\) \{")
+COUNTER_AS_VALUE = re.compile(r"\(T\)[ijkl]\b")
 ARRAY_NAME = re.compile(r"\b[A-HJPQX]\b")
 
 
@@ -323,6 +324,9 @@ class Renderer:
         self.add_scalars(body)
         body, fixed = self.fix_constants(body, powers)
         body = self.hold(body).replace("<:", "[").replace(":>", "]")
+        if self.element in REALS and COUNTER_AS_VALUE.search(body):
+            # Where it becomes a constant, LLVM may fold a product that it would else have fused.
+            body = f"#pragma clang fp contract(off)\n{body}"
         signature = ", ".join(p.declare(p.name) for p in self.parameters) or "void"
         arguments = ", ".join(p.argument for p in self.parameters)
         code = "\n".join(
