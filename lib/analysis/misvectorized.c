@@ -3,7 +3,7 @@
 #include "analysis/counted.h"
 #include "analysis/traits.h"
 
-enum { SHORT_PERIOD_BITS = 8, MAX_ADDRESS_DEPTH = 6 };
+enum { SHORT_PERIOD_BITS = 8, MAX_ADDRESS_DEPTH = 6, MANY_ACCESSES = 64 };
 
 static bool has_short_period(LoopxLoopRef loop, LoopxScevRef address, unsigned depth) {
   if (LoopxGetScevLoop(address) == loop)
@@ -55,10 +55,20 @@ static bool has_group_and_result(Context *context, LoopxLoopRef loop, ValueList 
   return stores > 1 && has_result;
 }
 
+/* Each may become an access for each lane, and LLVM then spends minutes on comparing them all.
+   Where costs are weighed, such a loop is not copied often. */
+static bool has_too_many_accesses(Context *context, ValueList instructions) {
+  unsigned accesses = 0;
+  FOR_EACH (each, instructions)
+    accesses += is_plain_access(each);
+  return !context->weigh_cost && accesses > MANY_ACCESSES;
+}
+
 bool llvm_may_misvectorize(Context *context, LoopxLoopRef loop) {
   if (!is_innermost(context, loop) || !LoopxIsLoopSimplified(loop))
     return false;
   ValueList instructions = loop_instructions(context, loop);
   return UNSAFE(has_masked_subscript(context, loop, instructions)) ||
-         UNSAFE(has_group_and_result(context, loop, instructions));
+         UNSAFE(has_group_and_result(context, loop, instructions)) ||
+         has_too_many_accesses(context, instructions);
 }

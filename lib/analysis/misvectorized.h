@@ -1,5 +1,5 @@
-/* Kinds of loop that LLVM 22's vectoriser compiles wrongly. A transformation must not turn a loop
-   that LLVM gets right into one of these, and then hand it on. */
+/* Kinds of loop that LLVM 22's vectoriser compiles wrongly, or for minutes. A transformation must
+   not turn a loop that LLVM gets right into one of these, and then hand it on. */
 #ifndef LOOPX_ANALYSIS_MISVECTORIZED_H
 #define LOOPX_ANALYSIS_MISVECTORIZED_H
 

@@ -9,9 +9,6 @@
 
 enum { MAX_BRANCHLESS_REMAINDER = 16 };
 
-/* LLVM would multiply a larger body by its lanes, and then compare every pair of accesses. */
-enum { MAX_SIZE_TO_VECTORIZE = 400 };
-
 /* The state is the header's phis, and then the distance left in each room. */
 typedef struct {
   const Lookahead *ahead;
@@ -188,7 +185,6 @@ void unroll_loop(Context *context, LoopxLoopRef loop, const Lookahead *ahead, un
   unroller.rooms = build_rooms(context, loop, ahead->bounds);
   if (ahead->is_counted)
     LIST_PUSH(context->arena, unroller.rooms, build_count_room(context, loop, &unroller));
-  unsigned size = factor * loop_size(context, loop);
   unroller.body = read_body(context, loop);
   const LoopBody *body = &unroller.body;
 
@@ -202,11 +198,8 @@ void unroll_loop(Context *context, LoopxLoopRef loop, const Lookahead *ahead, un
   if (ahead->previewed.count)
     enter_original_unless(body, state, build_preview(context, &unroller, state));
   LLVMBasicBlockRef last_test = build_group(context, &unroller, &state);
-  LLVMValueRef latch =
-      end_repeat(context, &repeat, state, build_group_fits(context, &unroller, state));
-  mark_unrolled(body, latch);
-  if (size > MAX_SIZE_TO_VECTORIZE)
-    mark_vectorized(latch);
+  mark_unrolled(body,
+                end_repeat(context, &repeat, state, build_group_fits(context, &unroller, state)));
   if (!unroller.rooms.count)
     return;
   if (last_test)
