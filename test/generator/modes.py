@@ -20,7 +20,7 @@ MODES = {
 }
 MIXTURE = ["default"] * 3 + ["ignore-cost", "widths", "small-caches", "alone", "alone", "orders"]
 
-# The families and sketches on which each pass is worth running alone, so that few compiles are wasted.
+# The families and sketches on which each pass is worth running alone.
 AIMS = {
     "accumulate": "reductions",
     "closed-form": "scalars",
@@ -86,6 +86,7 @@ class Setting:
     options: list[str]
     passes: list[str] = field(default_factory=list)
     pipeline: str = ""  # For opt; without one, clang runs the plugin.
+    has_openmp: bool = True  # Without the library, code for threads must run on one.
 
     @property
     def threaded(self) -> bool:
@@ -115,7 +116,7 @@ def choose_settings(
         flags.append("-ffp-contract=off")
 
     def automatic(*options: str) -> Setting:
-        return Setting(target, list(flags), ["-loopx-verify", *options])
+        return Setting(target, list(flags), ["-loopx-verify", *options], has_openmp=seed % 5 > 0)
 
     def named(*names: str) -> Setting:
         steps = [

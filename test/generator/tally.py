@@ -1,16 +1,21 @@
 #!/usr/bin/env python3
 """What runs of differential.py have counted.
 
-tally.py FILE     prints the sum of the runs, and fails if a pass or a guard is not yet tested
+tally.py FILE PROBE-PLUGIN
+
+prints the sum of the runs, and fails if a pass or one of the guards is not yet tested.
 """
 
 import json
+import re
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
 LEAST_FIRINGS = 500
+# Only a nest of 2^31 rows fails this test. test/specialize/many-rows.c runs one.
+OUT_OF_REACH = "build_within(context, rows,"
 
 
 @dataclass
@@ -51,13 +56,15 @@ class Tally:
     def untested(self) -> list[str]:
         seldom = [f"{name} fired {n} times" for name, n in self.fired.items() if n < LEAST_FIRINGS]
         one_way = [test for test in self.held if not (self.held[test] and self.failed[test])]
-        return seldom + [f"only one way: {test}" for test in one_way]
+        return seldom + [f"only one way: {test}" for test in one_way if OUT_OF_REACH not in test]
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     tally = Tally.read(Path(sys.argv[1]))
+    for test in re.findall(rb"loopx-way .*?lib/([^\0]+)", Path(sys.argv[2]).read_bytes()):
+        tally.held[test.decode()] += 0
     tally.report(verbose=False)
     for gap in tally.untested():
         print(f"NOT YET TESTED: {gap}")

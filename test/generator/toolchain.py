@@ -192,6 +192,6 @@ class Job:
 
     def link_and_run(self, *inputs: str | Path, timeout: float | None = None) -> str:
         target = self.setting.target
-        threads = ["-fopenmp=libgomp"] if self.setting.threaded else []
+        threads = ["-fopenmp=libgomp"] if self.setting.threaded and self.setting.has_openmp else []
         self.clang(*target.link_flags, *threads, "-fuse-ld=lld", *inputs, "-lm", "-o", "program")
         return self.run(*target.emulator, "./program", timeout=timeout)
