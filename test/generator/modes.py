@@ -24,7 +24,7 @@ MIXTURE = ["default"] * 3 + ["ignore-cost", "widths", "small-caches", "alone", "
 AIMS = {
     "accumulate": "reductions",
     "closed-form": "scalars",
-    "enumerator": "enumerator chained flattened",
+    "enumerator": "enumerator enumerator_with_flag chained flattened",
     "fission": "nests loops",
     "fuse": "random_adjacent_loops producer_and_consumer separate_sums independent_loops "
     "adjacent_nests stencil_two_arrays column_moments reused_scratch",
@@ -44,6 +44,7 @@ AIMS = {
     "unswitch": "loops",
     "vectorize": "nests loops reductions",
 }
+LOOP_PASSES = ["loopx-licm", "loopx-rotate", "loopx-strength"]
 PREPARATIONS = [
     "sroa",
     "mem2reg",
@@ -97,13 +98,14 @@ class Setting:
         return [aim for name in self.passes for aim in AIMS[name.removeprefix("loopx-")].split()]
 
 
-def with_parameters(name: str, ranges: dict[str, tuple[int, int]], random: Random) -> str:
+def step_for(name: str, ranges: dict[str, tuple[int, int]], random: Random) -> str:
     chosen = [
         f"{parameter}={random.randint(least, max(least, min(greatest, 9)))}"
         for parameter, (least, greatest) in ranges.items()
         if random.random() < 0.4
     ]
-    return f"{name}<{';'.join(chosen)}>" if chosen else name
+    step = f"{name}<{';'.join(chosen)}>" if chosen else name
+    return f"loop({step})" if name in LOOP_PASSES and random.random() < 0.3 else step
 
 
 def choose_settings(
@@ -121,7 +123,7 @@ def choose_settings(
     def named(*names: str) -> Setting:
         steps = [
             random.choice(PREPARATIONS),
-            *(with_parameters(n, passes[n], random) for n in names),
+            *(step_for(name, passes[name], random) for name in names),
         ]
         return Setting(target, list(flags), ["-loopx-verify"], list(names), ",".join(steps))
 

@@ -1,14 +1,12 @@
 // From 2^31 rows on, the guard leaves the nest to the original loops.
-// RUN: %emit-ir %s | %opt -pass-remarks=loopx -o %t.bc 2>&1 \
-// RUN:   -passes='sroa,instcombine<no-verify-fixpoint>,loop(loop-rotate),loopx-specialize' \
-// RUN:   | grep flattened
-// RUN: clang -O2 %t.bc -o %t && %t
+// RUN: %clang -O3 -Rpass=loopx %s -o %t 2>&1 | grep flattened
+// RUN: %t
 #include <stddef.h>
 #include <sys/mman.h>
 
-__attribute__((noinline)) void halve(char *items, long rows, long columns) {
-  for (long i = 0; i < rows; i++)
-    for (long j = 0; j < columns; j++)
+__attribute__((noinline)) void halve(char *items, unsigned long rows, unsigned long columns) {
+  for (unsigned long i = 0; i < rows; i++)
+    for (unsigned long j = 0; j < columns; j++)
       if (items[i * columns + j])
         items[i * columns + j] /= 2;
 }

@@ -41,6 +41,9 @@ void keep_errno(void);
 #define keep(value)                                                                                \
   _Generic((value), float: keep_real, double: keep_real, long double: keep_real, default: keep_integer)(value)
 
+/* Ends the call, as a failed check would. What it has done so far is compared. */
+_Noreturn void give_up(void);
+
 void spend_fuel(void);
 size_t traced_strlen(const char *text);
 

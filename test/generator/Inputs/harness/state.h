@@ -37,7 +37,7 @@ enum {
 
 typedef enum { TIES, SMALL, POSITIVE, FULL, SPIKES, RISING, FALLING, SPECIAL, ZEROS } Pattern;
 typedef enum { IN_ORDER, REVERSED, SHUFFLED, INTERLEAVED, ONE_ALIASED, SLIDING, SAME } RowOrder;
-typedef enum { FINISHED, UNDEFINED, SIGNALLED } Outcome;
+typedef enum { FINISHED, GAVE_UP, UNDEFINED, SIGNALLED } Outcome;
 
 typedef struct {
   char *start, *origin;
