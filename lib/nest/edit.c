@@ -13,7 +13,7 @@ static uint64_t bytes_of(const Nest *nest, const Array *array) {
 }
 
 static bool can_expand(const Nest *nest, const Node *loop, const Array *array) {
-  return loop->extent && loop->step == 1 && array->rank < MAX_RANK &&
+  return SAFE(loop->extent && loop->step == 1) && array->rank < MAX_RANK &&
          bytes_of(nest, array) * loop->extent <= MAX_STACK_BYTES;
 }
 
@@ -69,7 +69,7 @@ static void find_order(Nest *nest, Node *loop, uint64_t *after) {
   for (unsigned a = 0; a < count; a++) {
     after[a] |= UINT64_C(1) << a;
     for (unsigned b = a + 1; b < count; b++) {
-      bool tied = UNSAFE(must_stay_together(nest, loop, references[a], references[b])) ||
+      bool tied = must_stay_together(nest, loop, references[a], references[b]) ||
                   UNSAFE(loop->body.items[b]->resumes &&
                          loop->body.items[a]->iterator == loop->body.items[b]->iterator);
       if (tied || UNSAFE(any_conflict(nest, references[a], references[b], &same_or_later)))
@@ -86,7 +86,7 @@ static void find_order(Nest *nest, Node *loop, uint64_t *after) {
 
 Partition find_partition(Nest *nest, Node *loop) {
   unsigned count = loop->body.count;
-  if (count < 2 || count > MAX_PARTS || UNSAFE(loop->chained))
+  if (count < 2 || count > MAX_PARTS)
     return (Partition){.count = 1};
   uint64_t after[MAX_PARTS] = {0}, placed = 0;
   find_order(nest, loop, after);
@@ -163,14 +163,17 @@ PolyList project_out(Nest *nest, PolyList constraints, Iterator iterator) {
 }
 
 /* A stepped loop's iterations depend on where it starts, so that must stay as it is. */
+static bool sets_stepped_start(const Node *loop, Poly constraint) {
+  return UNSAFE(loop->step > 1 && poly_factor(constraint, loop->iterator) > 0);
+}
+
+/* A chained loop is never a whole body, since find_partition keeps its chain together. */
 static bool can_swap_bounds(const Node *outer, const Node *inner) {
-  FOR_EACH (constraint, inner->constraints) {
-    int64_t on_outer = poly_factor(constraint, outer->iterator);
-    if (on_outer && (UNSAFE(inner->step > 1 && poly_factor(constraint, inner->iterator) > 0) ||
-                     UNSAFE(outer->step > 1 && on_outer > 0)))
+  FOR_EACH (constraint, inner->constraints)
+    if (poly_uses(constraint, outer->iterator) &&
+        (sets_stepped_start(inner, constraint) || sets_stepped_start(outer, constraint)))
       return false;
-  }
-  return SAFE(!outer->chained && !inner->chained) && SAFE(!inner->predicate);
+  return SAFE(!inner->predicate);
 }
 
 bool interchange(Nest *nest, Node *outer) {
@@ -182,7 +185,7 @@ bool interchange(Nest *nest, Node *outer) {
   crossing.relations[1] =
       POLY(complement, nest, iterator_gap(nest, inner->iterator, inner->iterator, 0));
   FOR_EACH (local, outer->locals)
-    if (uses_array(references, local) && UNSAFE(!can_expand(nest, outer, local)))
+    if (uses_array(references, local) && !can_expand(nest, outer, local))
       return false;
   if (UNSAFE(any_conflict(nest, references, references, &crossing)))
     return false;
@@ -296,6 +299,15 @@ Node *strip_mine(Nest *nest, Node *loop, unsigned size, bool whole_tiles) {
   return point;
 }
 
+/* Whether their distance depends on the iterator. The loops inside a left-over loop may have been
+   reordered because such stores are apart in its few iterations. */
+static bool drift_apart(Nest *nest, const Expr *a, const Expr *b, Iterator iterator) {
+  for (unsigned i = 0; a->array == b->array && i < a->array->rank; i++)
+    if (poly_uses(POLY(subtract, nest, a->subscripts[i], b->subscripts[i]), iterator))
+      return true;
+  return false;
+}
+
 bool can_repeat(Nest *nest, Node *loop) {
   ReferenceList references = references_under(nest, loop);
   Poly last;
@@ -308,6 +320,8 @@ bool can_repeat(Nest *nest, Node *loop) {
       bool are_twins =
           array != other.access->array && array->twin && array->twin == other.access->array->twin;
       if (!other.writes && !are_twins && UNSAFE(may_share_memory(nest, array, other.access->array)))
+        return false;
+      if (UNSAFE(drift_apart(nest, store.access, other.access, loop->iterator)))
         return false;
     }
   }

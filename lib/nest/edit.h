@@ -13,7 +13,7 @@ typedef struct {
   unsigned part_of[MAX_PARTS];
 } Partition;
 
-/* The finest fission that keeps each dependence cycle in one loop. */
+/* The finest fission that keeps each dependence cycle in one loop. Not for a chained loop. */
 Partition find_partition(Nest *nest, Node *loop);
 void merge_with_next_part(Partition *partition, unsigned part);
 
@@ -21,7 +21,7 @@ void merge_with_next_part(Partition *partition, unsigned part);
 NodeList distribute(Nest *nest, Node *loop, const Partition *partition);
 
 /* Swaps a loop with the loop that is its whole body. The nodes keep their places, so afterwards
-   `outer` has the other's iterator. */
+   `outer` has the other's iterator. Not for a chained `outer`. */
 bool interchange(Nest *nest, Node *outer);
 
 /* Makes the loop step over tiles, and returns the new loop over one tile's points. With

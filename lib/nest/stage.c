@@ -116,7 +116,7 @@ bool stage_reference(Nest *nest, Node *loop, Reference reference) {
   Expr *copy = new_temporary_over(nest, loop->parent, access->type, dimensions);
   copy->array->is_staged = true;
   copy->array->free_lanes =
-      reference.node->parent != loop && SAFE(has_fixed_lanes(loop, reference));
+      reference.node->parent->mode == LOOP_VECTOR && SAFE(has_fixed_lanes(loop, reference));
   Expr *predicate = loop->predicate;
   replace_access(nest, loop, access, copy);
   loop->predicate = predicate;
@@ -153,6 +153,14 @@ void promote_invariants(Nest *nest, Node *loop) {
     continue;
 }
 
+/* Whether each iteration ends with the statement's value in its target. */
+static bool has_last_word(const Node *statement, ReferenceList references) {
+  FOR_EACH (other, references)
+    if (other.writes && other.node != statement && other.access->array == statement->target->array)
+      return false;
+  return !statement->predicate && !statement->constraints.count;
+}
+
 /* A later statement of the loop that gives a scalar outside it the same value, for good. */
 static Node *find_mirror(Nest *nest, Node *loop, const Node *store) {
   ReferenceList references = references_under(nest, loop);
@@ -160,7 +168,7 @@ static Node *find_mirror(Nest *nest, Node *loop, const Node *store) {
   FOR_EACH (statement, loop->body)
     if (statement->value == store->value && is_temporary(statement->target) &&
         !statement->target->array->rank && scope_of(statement, statement->target->array) != loop &&
-        SAFE(!statement->predicate && !statement->constraints.count))
+        SAFE(has_last_word(statement, references)))
       mirror = statement;
   if (!mirror)
     return NULL;
@@ -172,9 +180,6 @@ static Node *find_mirror(Nest *nest, Node *loop, const Node *store) {
     unsigned at = child_index_of(other.node);
     if ((other.node != store || !other.writes) &&
         UNSAFE(references_conflict(nest, stored, other, &(Pairs){loop->parent, {{0}}})))
-      return NULL;
-    if (UNSAFE(other.writes && other.node != mirror &&
-               other.access->array == mirror->target->array))
       return NULL;
     FOR_EACH (input, inputs)
       if (other.writes && !input.writes && at >= first && at < last &&

@@ -107,7 +107,9 @@ typedef enum {
 struct Node {
   Node *parent;
   PolyList constraints; /* Each `>= 0`. Those on a loop's own iterator are its bounds. */
-  Expr *predicate;      /* A further condition, on data. May be null. */
+  /* A further condition, on data, or null. A loop's reads only scalars that the loop does not
+     write, so edits may test it again after some of the iterations. */
+  Expr *predicate;
   LLVMMetadataRef location;
 
   Expr *target, *value;

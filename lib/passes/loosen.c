@@ -13,21 +13,11 @@ static bool forget_twins(Nest *nest) {
   return changed;
 }
 
-static bool is_condition_fixed(Nest *nest, Node *loop) {
-  ReferenceList references = references_under(nest, loop);
-  FOR_EACH (read, references)
-    FOR_EACH (write, references)
-      if (read.node == loop && (!is_temporary(read.access) ||
-                                (write.writes && write.access->array == read.access->array)))
-        return false;
-  return true;
-}
-
 static bool sink_conditions(Nest *nest) {
   bool changed = false;
   NodeList nodes = nodes_under(nest, nest->root);
   FOR_EACH (loop, nodes) {
-    if (!is_loop(loop) || !loop->predicate || UNSAFE(!is_condition_fixed(nest, loop)))
+    if (!is_loop(loop) || !loop->predicate)
       continue;
     FOR_EACH (child, loop->body)
       child->predicate = expr_and(nest, loop->predicate, child->predicate);

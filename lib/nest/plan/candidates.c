@@ -186,8 +186,9 @@ PlanList find_plans(Nest *nest, Node *loop, Profile *profile) {
     carries[each_index] = search.around.count > 1 && carries_dependence(nest, each, references);
   }
   FOR_EACH (inner, search.around) {
+    /* A left-over loop may resume another, and then has to stay whole and beside it. */
     if (inner != loop &&
-        (has_loop(loop) || inner->chained || inner->most_trips ||
+        (has_loop(loop) || UNSAFE(inner->most_trips) ||
          !may_change(nest, inner, CHANGE_DISTRIBUTE) ||
          (carries[inner_index] && crosses_inner_loop(nest, inner, loop, references))))
       continue;
