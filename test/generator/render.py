@@ -318,7 +318,7 @@ class Renderer:
         powers = self.measure_work(body)
         body = LOOP.sub(self.loop_header, body)
         # Arrays of subscripts come first, so that no access is left inside another.
-        for array in sorted(set(ARRAY_NAME.findall(body)), key=lambda a: (a != "X", a)):
+        for array in sorted(set(ARRAY_NAME.findall(body)), key=lambda a: (a != "X", a != "P", a)):
             body = self.lay_out(body, array)
         assert not ACCESS.search(body), body
         self.add_scalars(body)

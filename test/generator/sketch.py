@@ -72,6 +72,7 @@ class Inventor:
             [f"{i} + 1", f"{i} + 2", f"{i} + {j}", f"2 * {i}", f"3 * {i} + 1", f"{i} + off", "0"]
             + [f"{i} * stride", f"n - {i}", f"{i} / 2", f"X[{i}]", f"{i} & 7"]
             + [f"{i} - {j} + m", f"{i} % cap", f"({i} < cap ? {i} : cap)", f"{i} + 17", "small"]
+            + [f"P[{i}] & 63", f"{i} + {j} - n + 15"]
             + [f"(unsigned char)({i} + flags)", f"{i} * small + {j}", f"{i} * (long)w1"]
         )
 
@@ -92,7 +93,7 @@ class Inventor:
         if kind == 4:
             return self.random.choice(["alpha", "3", f"(T){self.random.choice(counters)}"])
         if kind == 5:
-            return f"(T)P[{self.subscript(counters)}]"
+            return f"(T)P[{self.subscript(counters).replace('P[', 'X[')}]"
         if kind < 10 and len(counters) > 1:
             row, column = self.random.sample(counters, 2)
             return f"{self.random.choice('HJ')}[{row}, {self.subscript([column])}]"
@@ -128,6 +129,7 @@ class Inventor:
                 f"(flags & {1 << self.random.randrange(4)})",
             ]
             + [f"{i} + {j} {relation} n", f"2 * {i} {relation} {j} + off", f"{i} {relation} w2"]
+            + [f"{i} + 7 {relation} n"]
             + [f"({i} > small {self.random.choice(['&&', '||'])} {j} {relation} cap)"]
         )
 
