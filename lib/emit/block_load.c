@@ -67,7 +67,7 @@ LLVMValueRef build_block_load(Context *context, const Target *target, LLVMTypeRe
      dialect, not the file's, and ends Intel text by leaving the file in AT&T syntax. */
   if (is_x86 && LoopxWritesIntelSyntax(context->module))
     text = arena_format(context->arena, ".att_syntax\n\t%s\n\t.intel_syntax noprefix", text);
-return build_assembly(context, text, is_x86 ? "=x,r" : "=w,r", type, address,
+  return build_assembly(context, text, is_x86 ? "=x,r" : "=w,r", type, address,
                         READS_THROUGH_ARGUMENT);
 }
 

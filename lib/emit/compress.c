@@ -130,8 +130,9 @@ static void store_one_by_one(Context *context, LLVMValueRef vector, LLVMValueRef
   bits = LLVMBuildZExt(builder, bits, LLVMInt64TypeInContext(context->llvm), "");
   for (unsigned lane = 0; lane < lanes; lane++) {
     store_unaligned(context, build_lane(context, vector, lane), place);
-    LLVMValueRef bit = LLVMBuildAnd(builder, LLVMBuildLShr(builder, bits, constant_i64(context, lane), ""),
-                                    constant_i64(context, 1), "");
+    LLVMValueRef bit =
+        LLVMBuildAnd(builder, LLVMBuildLShr(builder, bits, constant_i64(context, lane), ""),
+                     constant_i64(context, 1), "");
     place =
         build_offset(context, place, LLVMBuildMul(builder, bit, constant_i64(context, size), ""));
   }

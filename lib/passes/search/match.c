@@ -367,7 +367,7 @@ bool match_search(Context *context, LoopxLoopRef loop, Search *search) {
                   .preheader = LoopxGetLoopPreheader(loop),
                   .target = describe_target(context),
                   .copies = 1};
-  if (!fresh.latch || !fresh.target.vector_bytes || UNSAFE(LLVMPointerSize(context->layout) != 8) )
+  if (!fresh.latch || !fresh.target.vector_bytes || UNSAFE(LLVMPointerSize(context->layout) != 8))
     return decline(context, loop, REASON_NO_MATCH, NULL, "searches need a 64-bit vector target");
   survey_loop(&fresh);
   *search = fresh;

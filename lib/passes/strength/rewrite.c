@@ -226,13 +226,12 @@ static void rewrite_wrap(Context *context, LoopxLoopRef loop, LLVMValueRef remai
   LLVMValueRef dividend = LLVMGetOperand(remainder, 0);
   PRECAUTION(dividend = LLVMBuildFreeze(builder, dividend, ""));
   LLVMValueRef divisor = LLVMGetOperand(remainder, 1), limit = divisor;
-  if (opcode_of(remainder) == LLVMSRem) {
-    PRECAUTION(limit = build_binary_intrinsic(context, "llvm.smax", divisor,
-                                              LLVMConstNull(LLVMTypeOf(divisor))));
-    limit = build_binary_intrinsic(context, "llvm.sadd.sat", limit, limit);
-  } else {
-    limit = build_binary_intrinsic(context, "llvm.uadd.sat", divisor, divisor);
-  }
+  bool is_signed = opcode_of(remainder) == LLVMSRem;
+  if (is_signed)
+    PRECAUTION(limit = build_binary_intrinsic(context, "llvm.smax", limit,
+                                              LLVMConstNull(LLVMTypeOf(limit))));
+  limit =
+      build_binary_intrinsic(context, is_signed ? "llvm.sadd.sat" : "llvm.uadd.sat", limit, limit);
   LLVMValueRef reduced = build_reduced(context, dividend, divisor);
   build_branch(context, LLVMBuildICmp(builder, LLVMIntULT, dividend, limit, ""), ODDS_LIKELY, after,
                rare);
