@@ -9,7 +9,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 if(LOOPX_SANITIZE)
   execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
                   OUTPUT_VARIABLE libasan OUTPUT_STRIP_TRAILING_WHITESPACE)
-  foreach(host opt clang clang++ flang opt-${LLVM_VERSION_MAJOR} clang-${LLVM_VERSION_MAJOR})
+  foreach(host opt clang clang++ flang ld.lld opt-${LLVM_VERSION_MAJOR} clang-${LLVM_VERSION_MAJOR})
     string(REGEX REPLACE "-[0-9]+$" "" program ${host})
     configure_file(Inputs/sanitized-host.in sanitized/${host} @ONLY)
   endforeach()
