@@ -205,6 +205,28 @@ exit:
   ret void
 }
 
+; Nor is one whose only user has two.
+; CHECK-LABEL: @frozen_counter_plus_one(
+; CHECK-NOT: <2 x
+define void @frozen_counter_plus_one(i64 %n, ptr noalias %y, i8 %first) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %narrow = trunc i64 %i to i8
+  %sum = add nsw i8 %narrow, %first
+  %wide = sext i8 %sum to i64
+  %frozen = freeze i64 %wide
+  %x = add i64 %frozen, 1
+  %p = getelementptr i64, ptr %y, i64 %i
+  store i64 %x, ptr %p
+  %next = add nsw i64 %i, 1
+  %more = icmp slt i64 %x, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 ; The fast path has no lifetime markers, so the variable must last throughout.
 ; CHECK-LABEL: @local_variable(
 ; CHECK-NOT: call void @llvm.lifetime

@@ -57,8 +57,17 @@ bool commit_needs(Lifter *lifter, NeedList needs, const Node *where) {
 }
 
 bool is_sole_freeze(LLVMValueRef value) {
-  return opcode_of(value) == LLVMFreeze && LLVMGetFirstUse(value) &&
-         !LLVMGetNextUse(LLVMGetFirstUse(value));
+  if (opcode_of(value) != LLVMFreeze)
+    return false;
+  for (unsigned depth = 0; depth < MAX_DEPTH; depth++) {
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    if (!use || LLVMGetNextUse(use))
+      return false;
+    value = LLVMGetUser(use);
+    if (LLVMIsALoadInst(value) || LLVMIsAStoreInst(value) || LLVMIsATerminatorInst(value))
+      return true;
+  }
+  return false;
 }
 
 bool same_base(Affine a, Affine b) {

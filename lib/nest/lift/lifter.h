@@ -127,7 +127,8 @@ bool evaluate_difference(Lifter *lifter, LLVMValueRef left, LLVMValueRef right, 
 bool evaluate_pointer_base(Lifter *lifter, LLVMValueRef gep, Affine *base, LLVMValueRef *index,
                            int64_t *scale);
 
-/* A freeze with one use, which may therefore read it as its operand. */
+/* A freeze that leads, by one use after another, to a single access or branch. That may therefore
+   read it as its operand. */
 bool is_sole_freeze(LLVMValueRef value);
 bool same_base(Affine a, Affine b);
 void need(Lifter *lifter, Poly constraint);
