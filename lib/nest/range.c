@@ -186,9 +186,3 @@ ExprList hoisted_under(Nest *nest, const Expr *expr) {
   collect_hoisted(nest, expr, &set);
   return set.exprs;
 }
-
-bool is_computed_from(Nest *nest, Poly poly, const Expr *part) {
-  ExprSet set = {0};
-  collect_hoisted(nest, &(Expr){.kind = EXPR_POLY, .poly = poly}, &set);
-  return map_get(&set.seen, part) != NULL;
-}

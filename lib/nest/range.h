@@ -27,6 +27,5 @@ Poly most_trips(Nest *nest, const Node *loop);
 
 /* What the guard must have run before it can compute the expression. */
 ExprList hoisted_under(Nest *nest, const Expr *expr);
-bool is_computed_from(Nest *nest, Poly poly, const Expr *part);
 
 #endif

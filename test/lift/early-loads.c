@@ -108,6 +108,57 @@ RAGGED(triangle, n)
 // A store ends the nest after the first row, and there is no other.
 RAGGED(one_row, *w)
 
+// A store makes a check fail after the first row, which is the only one.
+KERNEL void checked_rows(long n, const int *size, const Row *rows) {
+  for (long i = 0; i < n; i++) {
+    if (!*size)
+      fail();
+    for (long j = 0; j < rows[i].end - rows[i].begin; j++)
+      rows[i].begin[j] = 0;
+  }
+}
+
+// A row of either table fails a check, and it is the last of both.
+KERNEL void paired_rows(long n, const Row *a, const Row *b, float *y) {
+  for (long i = 0; i < n; i++) {
+    long size = a[i].end - a[i].begin;
+    if (b[i].end - b[i].begin < size)
+      fail();
+    for (long j = 0; j < size; j++)
+      y[i] += a[i].begin[j] * b[i].begin[j];
+  }
+}
+
+static void mismatch_rows(int n) {
+  Row *a = before_a_hole(2 * sizeof *a), *b = before_a_hole(2 * sizeof *b);
+  int *row = calloc(n + 1, sizeof *row);
+  a[0] = a[1] = b[0] = b[1] = (Row){row, row + n};
+  a[1].end++;
+  FAILS(paired_rows(n, a, b, floats(n)));
+  a[1].end--;
+  b[1].end--;
+  FAILS(paired_rows(n, a, b, floats(n)));
+}
+
+typedef struct Links {
+  struct Links **begin, **end;
+} Links;
+
+// A store into the first row, which is the only one, moves the nest to a longer table.
+KERNEL void moved_table(long n, Links **table, Links *other) {
+  for (long i = 0; i < n; i++) {
+    Links **begin = (*table)[i].begin;
+    for (long j = 0, size = (*table)[i].end - begin; j < size; j++)
+      begin[j] = other;
+  }
+}
+
+static void move_table(int n) {
+  Links *table = before_a_hole(sizeof *table), *longer = calloc(n, sizeof *longer);
+  *table = (Links){&table, &table + 1};
+  EITHER(moved_table(n, &table, longer));
+}
+
 static void shorten_rows(int n) {
   Row rows[n], *only = before_a_hole(sizeof *only);
   int **r = before_a_hole(n * sizeof *r);
@@ -121,6 +172,8 @@ static void shorten_rows(int n) {
   only->begin[0] = 0;
   r[0][0] = n;
   EITHER(one_row(0, r[0], only, r));
+  only->begin[0] = 1;
+  FAILS(checked_rows(n, only->begin, only));
 }
 
 static void end_early(int m) {
@@ -181,4 +234,6 @@ int main(void) {
   EITHER(no_rows(N, 0, r));
   end_early(N);
   shorten_rows(N);
+  move_table(N);
+  mismatch_rows(N);
 }

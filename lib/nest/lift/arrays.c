@@ -268,29 +268,16 @@ static bool writes_other_rows(const Nest *nest, const Array *rows) {
   return false;
 }
 
-static bool counts_row_lengths(Nest *nest, const Hoisted *hoisted) {
-  FOR_EACH (rows, nest->row_lengths) {
-    const PolyList *sides[] = {&rows.ends->table.lows, &rows.ends->table.highs};
-    for (unsigned i = 0; i < COUNT_OF(sides); i++)
-      FOR_EACH (bound, *sides[i])
-        if (is_computed_from(nest, bound, hoisted->expr) ||
-            (hoisted->known && is_computed_from(nest, bound, hoisted->known)))
-          return true;
-  }
-  return false;
-}
-
 /* A store into a row may end the nest early, so its tables need not be as long as the bounds say.
-   The guard can look for that row, but not in two tables: either may be the short one. And it
-   must have read the rows' lengths by then. */
+   The guard can look for that row, but not in two tables: either may be the short one. Nor where
+   it reads the rows' lengths, which comes first: any bound, base or check may cut those short. */
 static void find_rows_over_hoisted(Sorter *sorter) {
   FOR_EACH (pair, sorter->nest->disjoint) {
     const Hoisted *hoisted = sorter->hoisted[pair.b->number];
     if (!hoisted || pair.a->kind != ARRAY_ROWS)
       continue;
     PRECAUTION(pair.a->may_hold_hoisted = true);
-    if (UNSAFE(writes_other_rows(sorter->nest, pair.a)) ||
-        UNSAFE(counts_row_lengths(sorter->nest, hoisted)))
+    if (UNSAFE(writes_other_rows(sorter->nest, pair.a)) || UNSAFE(sorter->nest->row_lengths.count))
       rule_out_hoisted(sorter->lifter, hoisted);
   }
 }

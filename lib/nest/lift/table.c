@@ -161,13 +161,19 @@ bool find_table(Lifter *lifter, ValueList loads, Array *rows, bool is_read_by_gu
          (!is_read_by_guard || measure_table(lifter->nest, statements, rows));
 }
 
+/* The guard reads one table's lengths after another's. A row of the second may fail a check and
+   so end the nest early, and then the first need not be as long as the bounds say. */
+static bool may_end_early(const Lifter *lifter) {
+  return lifter->nest->row_lengths.count && lifter->checks_passed;
+}
+
 void require_equal_rows(Lifter *lifter) {
   FOR_EACH (length, lifter->hoisted) {
     if (!length->distance || !length->scheduled)
       continue;
     Array *ends = NEW(lifter->arena, Array);
     ends->base = length->address.base;
-    if (find_table(lifter, length->begins, NULL, false) &&
+    if (!UNSAFE(may_end_early(lifter)) && find_table(lifter, length->begins, NULL, false) &&
         find_table(lifter, length->ends, ends, true))
       LIST_PUSH(lifter->arena, lifter->nest->row_lengths,
                 (RowLength){ends, length->distance, length->expr});
