@@ -69,6 +69,49 @@ LLVMValueRef deciding_call(LLVMValueRef terminator) {
              : NULL;
 }
 
+/* The struct whose field the key is, by its tag for alias analysis, and where it starts; or null.
+ */
+static LLVMValueRef struct_of(Context *context, const Method *method, int64_t *start) {
+  enum { OUTER_TYPE, FIELD_TYPE, OFFSET, PARTS };
+  LLVMValueRef parts[PARTS],
+      tag = LLVMGetMetadata(method->key,
+                            LLVMGetMDKindIDInContext(context->llvm, "tbaa", strlen("tbaa")));
+  if (!tag || LLVMGetMDNodeNumOperands(tag) != PARTS)
+    return NULL;
+  LLVMGetMDNodeOperands(tag, parts);
+  if (parts[OUTER_TYPE] == parts[FIELD_TYPE] || !get_constant(parts[OFFSET], start))
+    return NULL;
+  *start = method->key_offset - *start;
+  return parts[OUTER_TYPE];
+}
+
+/* A method that is reached through a cast may belong only to larger objects. Where the types are
+   not known, one that every trip reads is taken to be there. */
+static bool comes_with(Context *context, LoopxLoopRef loop, const Method *method,
+                       const Method *first) {
+  if (MIN(first->key_offset, 0) <= method->key_offset &&
+      method->key_offset <= MAX(first->key_offset, 0))
+    return true;
+  int64_t start, first_start;
+  LLVMValueRef type = struct_of(context, method, &start),
+               first_type = struct_of(context, first, &first_start);
+  if (type && first_type)
+    return SAFE(type == first_type && start == first_start);
+  return SAFE(LoopxBlockDominates(context->function, LLVMGetInstructionParent(method->key),
+                                  LoopxGetLoopLatch(loop)));
+}
+
+static void find_absent_methods(Context *context, LoopxLoopRef loop, Enumerator *enumerator) {
+  const Method *first = NULL;
+  for (unsigned i = 0; i < enumerator->methods.count; i++) {
+    Method *method = &enumerator->methods.items[i];
+    if (!method->holder)
+      continue;
+    first = first ? first : method;
+    method->may_be_absent = !comes_with(context, loop, method, first);
+  }
+}
+
 bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator) {
   *enumerator = (Enumerator){0};
   Method method;
@@ -91,6 +134,7 @@ bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator
         method.object_offset == enumerator->methods.items[0].object_offset &&
         !method.object_load == !enumerator->methods.items[0].object_load)
       LIST_PUSH(context->arena, enumerator->methods, method);
+  find_absent_methods(context, loop, enumerator);
   return true;
 }
 

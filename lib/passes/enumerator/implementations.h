@@ -21,6 +21,7 @@ typedef struct {
   int64_t object_offset;
   int64_t key_offset; /* In the object. */
   int64_t slot;       /* The callee's offset in the object or the table. */
+  bool may_be_absent; /* The key may lie outside an object that has the first key. */
 } Method;
 
 typedef struct {

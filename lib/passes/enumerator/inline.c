@@ -73,18 +73,24 @@ static bool test_step(Context *context, const Enumerator *enumerator, LLVMValueR
   return true;
 }
 
-/* The object's other methods are read only once the first has told its type. False if the keys
-   cannot be read here, and so must be tested at each call. */
+/* The object's other methods are read only once the first has told its type. False if some key
+   cannot be read here, so that all must be tested at each call. */
 static bool test_for(Context *context, const Enumerator *enumerator,
                      const Implementation *implementation, LLVMBasicBlockRef otherwise) {
   if (enumerator->entry_step &&
       !test_step(context, enumerator, implementation->functions[0], otherwise))
     return false;
-  FOR_EACH (method, enumerator->methods)
-    if (implementation->functions[method_index])
+  bool tests_all = true;
+  FOR_EACH (method, enumerator->methods) {
+    if (!implementation->functions[method_index])
+      continue;
+    if (method.may_be_absent)
+      tests_all = false;
+    else
       require_equal(context, build_key(context, &method), implementation->keys[method_index],
                     otherwise);
-  return true;
+  }
+  return tests_all;
 }
 
 static Site inline_method(Context *context, LLVMValueRef call, LLVMValueRef key,
