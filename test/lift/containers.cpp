@@ -50,7 +50,7 @@ KERNEL void checked_table(int n, double *y, const Rows &a) {
       y[j] += a.at(i).at(j);
 }
 
-// With checks on several tables, only the loops inside are rebuilt.
+
 KERNEL void checked_rows(int n, Rows &c, const Rows &a, const Rows &b) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
@@ -136,7 +136,7 @@ int main() {
   FAST(int_counters(y, a));
   FAST(ranges(y.data(), a));
   FAST(checked_table(N, c[0].data(), a));
-  EITHER(checked_rows(N, c, a, b));
+  FAST(checked_rows(N, c, a, b));
   FAST(checked(N, y, flat));
   FAST(of_doubles({N, d}, {N, d}, {N, d}));
   FAST(of_bytes({N, bytes(N * N)}, {N, bytes(N * N)}, {N, bytes(N * N)}));

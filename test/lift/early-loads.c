@@ -129,6 +129,17 @@ KERNEL void paired_rows(long n, const Row *a, const Row *b, float *y) {
   }
 }
 
+// Neither size says how long a table is: one is not a difference of pointers, and one is another's.
+KERNEL void sized_rows(const Row *a, const Row *a_end, const Row *b, const Row *b_end, float *y) {
+  for (long i = 0; i < a_end - a; i++) {
+    long size = a[i].end - a[i].begin;
+    if (i >= ((long)b_end - (long)b) >> 4 || b[i].end - b[i].begin < size)
+      fail();
+    for (long j = 0; j < size; j++)
+      y[i] += a[i].begin[j] * b[i].begin[j];
+  }
+}
+
 static void mismatch_rows(int n) {
   Row *a = before_a_hole(2 * sizeof *a), *b = before_a_hole(2 * sizeof *b);
   int *row = calloc(n + 1, sizeof *row);
@@ -138,6 +149,11 @@ static void mismatch_rows(int n) {
   a[1].end--;
   b[1].end--;
   FAILS(paired_rows(n, a, b, floats(n)));
+  Row *whole = calloc(n, sizeof *whole);
+  for (int i = 0; i < n; i++)
+    whole[i] = (Row){row, row + n + (i > 0)};
+  b[1].end++;
+  FAILS(sized_rows(whole, whole + n, b, (Row *)((long)b + n * sizeof *b), floats(n)));
 }
 
 typedef struct Links {

@@ -269,15 +269,16 @@ static bool writes_other_rows(const Nest *nest, const Array *rows) {
 }
 
 /* A store into a row may end the nest early, so its tables need not be as long as the bounds say.
-   The guard can look for that row, but not in two tables: either may be the short one. Nor where
-   it reads the rows' lengths, which comes first: any bound, base or check may cut those short. */
+   The guard can look for that row, but not in two tables: either may be the short one. And it reads
+   the rows' lengths first, so it needs other proof that those exist. */
 static void find_rows_over_hoisted(Sorter *sorter) {
   FOR_EACH (pair, sorter->nest->disjoint) {
     const Hoisted *hoisted = sorter->hoisted[pair.b->number];
     if (!hoisted || pair.a->kind != ARRAY_ROWS)
       continue;
     PRECAUTION(pair.a->may_hold_hoisted = true);
-    if (UNSAFE(writes_other_rows(sorter->nest, pair.a)) || UNSAFE(sorter->nest->row_lengths.count))
+    if (UNSAFE(writes_other_rows(sorter->nest, pair.a)) ||
+        !ASSUMED(assume_lengths_readable(sorter->lifter)))
       rule_out_hoisted(sorter->lifter, hoisted);
   }
 }

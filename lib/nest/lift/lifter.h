@@ -213,6 +213,9 @@ Expr *row_length_of(Lifter *lifter, LLVMValueRef instruction);
 /* What to rule out so that the pointer is not read as a row. */
 LLVMValueRef row_key(LLVMValueRef load);
 void require_equal_rows(Lifter *lifter);
+
+/* Whether the guard can tell that each table of row lengths exists as far as it will read it. */
+bool assume_lengths_readable(Lifter *lifter);
 bool find_table(Lifter *lifter, ValueList loads, Array *rows, bool is_read_by_guard);
 
 /* control.c */

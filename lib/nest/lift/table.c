@@ -5,6 +5,8 @@
 #include "nest/dependence.h"
 #include "nest/lift/lifter.h"
 
+enum { MAX_ENTRY_SHIFT = 12, MAX_ENTRY_BYTES = 1 << MAX_ENTRY_SHIFT };
+
 /* A test at the top of a loop runs once more than the statements, whose entries the guard checks.
  */
 static bool is_read_past_last_trip(Lifter *lifter, LLVMValueRef load, Poly offset) {
@@ -161,23 +163,70 @@ bool find_table(Lifter *lifter, ValueList loads, Array *rows, bool is_read_by_gu
          (!is_read_by_guard || measure_table(lifter->nest, statements, rows));
 }
 
-/* The guard reads one table's lengths after another's. A row of the second may fail a check and
-   so end the nest early, and then the first need not be as long as the bounds say. */
-static bool may_end_early(const Lifter *lifter) {
-  return lifter->nest->row_lengths.count && lifter->checks_passed;
+/* The bytes in one element, if the value is `end - begin` of pointers as C subtracts them; else 0.
+ */
+static int64_t counted_bytes(LLVMValueRef count, LLVMValueRef *begin) {
+  int64_t by;
+  LLVMOpcode opcode = opcode_of(count);
+  if ((opcode != LLVMSDiv && opcode != LLVMAShr) || !SAFE(LLVMGetExact(count)) ||
+      !get_constant(LLVMGetOperand(count, 1), &by) || by <= 0 ||
+      by > (opcode == LLVMSDiv ? MAX_ENTRY_BYTES : MAX_ENTRY_SHIFT))
+    return 0;
+  LLVMValueRef distance = LLVMGetOperand(count, 0);
+  if (opcode_of(distance) != LLVMSub || opcode_of(LLVMGetOperand(distance, 0)) != LLVMPtrToInt ||
+      opcode_of(LLVMGetOperand(distance, 1)) != LLVMPtrToInt)
+    return 0;
+  *begin = LLVMGetOperand(LLVMGetOperand(distance, 1), 0);
+  return opcode == LLVMSDiv ? by : INT64_C(1) << by;
+}
+
+/* Pointers are subtracted only within one array. So a table whose `end - begin` the nest uses, as
+   `.at()` does, exists that far, however early the nest ends. */
+static bool assume_within_size(Lifter *lifter, const Array *ends) {
+  Nest *nest = lifter->nest;
+  FOR_EACH (symbol, nest->symbols) {
+    LLVMValueRef begin;
+    int64_t bytes = symbol.value->value ? counted_bytes(symbol.value->value, &begin) : 0;
+    if (!bytes || !SAFE(invariant_of(lifter, begin) == ends->base))
+      continue;
+    Poly size = POLY(scale, nest, POLY(symbol, nest, (Symbol)(symbol_index + 1)), bytes);
+    bool is_within = true;
+    FOR_EACH (low, ends->table.lows)
+      is_within = is_within && assume_over(nest, NULL, low);
+    FOR_EACH (high, ends->table.highs)
+      is_within = is_within && assume_over(nest, NULL, POLY(subtract, nest, size, high));
+    return is_within;
+  }
+  return false;
+}
+
+bool assume_lengths_readable(Lifter *lifter) {
+  FOR_EACH (rows, lifter->nest->row_lengths)
+    if (!assume_within_size(lifter, rows.ends))
+      return false;
+  return true;
 }
 
 void require_equal_rows(Lifter *lifter) {
+  LIST(Hoisted *) lengths = {0};
   FOR_EACH (length, lifter->hoisted) {
     if (!length->distance || !length->scheduled)
       continue;
     Array *ends = NEW(lifter->arena, Array);
     ends->base = length->address.base;
-    if (!UNSAFE(may_end_early(lifter)) && find_table(lifter, length->begins, NULL, false) &&
-        find_table(lifter, length->ends, ends, true))
-      LIST_PUSH(lifter->arena, lifter->nest->row_lengths,
-                (RowLength){ends, length->distance, length->expr});
-    else
+    if (!find_table(lifter, length->begins, NULL, false) ||
+        !find_table(lifter, length->ends, ends, true)) {
       rule_out_hoisted(lifter, length);
+      continue;
+    }
+    LIST_PUSH(lifter->arena, lengths, length);
+    LIST_PUSH(lifter->arena, lifter->nest->row_lengths,
+              (RowLength){ends, length->distance, length->expr});
   }
+  /* The guard reads one table's lengths after another's. A row of the second may fail a check and
+   so end the nest early, and then the first need not be as long as the bounds say. */
+  if (lengths.count > 1 && lifter->checks_passed && !ASSUMED(assume_lengths_readable(lifter)))
+    FOR_EACH (length, lengths)
+      if (length_index > 0)
+        rule_out_hoisted(lifter, length);
 }
