@@ -154,6 +154,8 @@ typedef struct {
   const Array *ends;
   int64_t distance;
   Expr *length;
+  unsigned due; /* If not 0, the check belongs to that step of the guard, counted from 1. */
+  Poly size;    /* Of the table in bytes, if the program's own `end - begin` tells. */
 } RowLength;
 
 /* A value of the original code that is used after the nest. */

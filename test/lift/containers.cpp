@@ -58,6 +58,16 @@ KERNEL void checked_rows(int n, Rows &c, const Rows &a, const Rows &b) {
         c.at(i).at(j) += a.at(i).at(k) * b.at(k).at(j);
 }
 
+// The guard may read c's row once it has seen that none of b's fails its check.
+KERNEL void checked_sums(size_t n, Vector &c, const Vector &a, const Rows &b) {
+  for (size_t j = 0; j < n; j++) {
+    Vector::value_type sum = 0;
+    for (size_t k = 0; k < n; k++)
+      sum += a.at(k) * b.at(k).at(j);
+    c.at(j) = sum;
+  }
+}
+
 KERNEL void checked(size_t n, Vector &y, const Vector &a) {
   Vector copy = y;
   ran_original = 0;
@@ -137,6 +147,7 @@ int main() {
   FAST(ranges(y.data(), a));
   FAST(checked_table(N, c[0].data(), a));
   FAST(checked_rows(N, c, a, b));
+  FAST(checked_sums(N, c[0], a[0], b));
   FAST(checked(N, y, flat));
   FAST(of_doubles({N, d}, {N, d}, {N, d}));
   FAST(of_bytes({N, bytes(N * N)}, {N, bytes(N * N)}, {N, bytes(N * N)}));

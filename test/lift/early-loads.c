@@ -140,6 +140,22 @@ KERNEL void sized_rows(const Row *a, const Row *a_end, const Row *b, const Row *
   }
 }
 
+// The weight is read only if every row passes its check. In the second, a store ends the nest too.
+#define WEIGHED_ROWS(name, count)                                                                  \
+  KERNEL void name(const int *n, const Row *a, const Row *a_end, const float *w, int *y) {         \
+    for (long j = 0; j < *n; j++) {                                                                \
+      float sum = 0;                                                                               \
+      for (long k = 0; k < count; k++) {                                                           \
+        if (j >= a[k].end - a[k].begin)                                                            \
+          fail();                                                                                  \
+        sum += a[k].begin[j];                                                                      \
+      }                                                                                            \
+      y[j] = sum * *w;                                                                             \
+    }                                                                                              \
+  }
+WEIGHED_ROWS(weighed_rows, a_end - a)
+WEIGHED_ROWS(weighed_triangle, j + 2)
+
 static void mismatch_rows(int n) {
   Row *a = before_a_hole(2 * sizeof *a), *b = before_a_hole(2 * sizeof *b);
   int *row = calloc(n + 1, sizeof *row);
@@ -154,6 +170,11 @@ static void mismatch_rows(int n) {
     whole[i] = (Row){row, row + n + (i > 0)};
   b[1].end++;
   FAILS(sized_rows(whole, whole + n, b, (Row *)((long)b + n * sizeof *b), floats(n)));
+  whole[1].end = row;
+  FAILS(weighed_rows(&n, whole, whole + n, NULL, ints(n)));
+  int *sums = ints(n);
+  sums[0] = n;
+  EITHER(weighed_triangle(sums, a, NULL, &(float){1}, sums));
 }
 
 typedef struct Links {

@@ -493,8 +493,8 @@ static bool lift_loop(Lifter *lifter, const Place *place, LoopxLoopRef loop, Cou
   unsigned checks = lifter->checks_passed;
   if (!lift_body(&body, loop_blocks(lifter->context, loop)))
     return false;
-  /* One trip's store might make the next trip's check fail. */
-  lifter->may_not_reach |= UNSAFE(lifter->checks_passed > checks && guard_may_be_stale(lifter));
+  if (lifter->checks_passed > checks)
+    pass_checks_of_loop(lifter);
   lifter->has_left_loop = true;
   LLVMBasicBlockRef latch = LoopxGetLoopLatch(loop);
   FOR_EACH_PHI (phi, header) {

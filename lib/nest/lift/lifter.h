@@ -41,6 +41,8 @@ typedef struct {
   bool reached, scheduled;
   int64_t distance; /* Not 0 for a row length, which is a difference of these loads. */
   ValueList ends, begins;
+  bool decides_checks; /* In the later trips of a loop that has ended. */
+  unsigned due;        /* See RowLength. */
 } Hoisted;
 
 typedef struct Binding {
@@ -201,8 +203,8 @@ bool lift_as_load(Lifter *lifter, const Place *place, LoopxLoopRef loop, LLVMVal
 void schedule_instruction(Lifter *lifter, const Place *place, LLVMValueRef instruction);
 void schedule_condition(Lifter *lifter, Expr *condition);
 
-/* Whether what the guard has loaded so far may by now differ from what the nest would load. */
-bool guard_may_be_stale(Lifter *lifter);
+/* After a loop with checks: what follows runs only if they pass in every trip. */
+void pass_checks_of_loop(Lifter *lifter);
 void rule_out_unscheduled(Lifter *lifter);
 bool is_readable(const Lifter *lifter, Affine address, unsigned size);
 

@@ -60,12 +60,35 @@ static bool may_be_stored_by_now(Lifter *lifter, LLVMValueRef instruction) {
   return false;
 }
 
-bool guard_may_be_stale(Lifter *lifter) {
-  FOR_EACH (hoisted, lifter->hoisted)
-    if (hoisted->scheduled &&
-        (hoisted->distance || may_be_stored_by_now(lifter, hoisted->expr->value)))
+static bool any_may_be_stored(Lifter *lifter, ValueList loads) {
+  FOR_EACH (load, loads)
+    if (may_be_stored_by_now(lifter, load))
       return true;
   return false;
+}
+
+void pass_checks_of_loop(Lifter *lifter) {
+  FOR_EACH (hoisted, lifter->hoisted) {
+    if (!hoisted->scheduled)
+      continue;
+    /* One trip's store might make the next trip's check fail, and so might a later row. */
+    lifter->may_not_reach |=
+        UNSAFE(hoisted->distance ? any_may_be_stored(lifter, hoisted->ends) ||
+                                       any_may_be_stored(lifter, hoisted->begins)
+                                 : may_be_stored_by_now(lifter, hoisted->expr->value));
+    PRECAUTION(hoisted->decides_checks = hoisted->distance != 0);
+  }
+}
+
+/* The guard's next step is where it must have seen that no row fails a check. */
+static bool has_lengths_due(Lifter *lifter) {
+  bool is_due = false;
+  FOR_EACH (length, lifter->hoisted)
+    if (length->decides_checks && !length->due) {
+      length->due = lifter->nest->steps.count + 1;
+      is_due = true;
+    }
+  return is_due;
 }
 
 static void note_stores_before(Lifter *lifter, LLVMValueRef instruction) {
@@ -99,7 +122,7 @@ static bool require_reached(Lifter *lifter, const Place *place) {
   for (unsigned i = 0; i < lifter->assumed_for_checks; i++)
     if (find_unloaded(lifter, as_index(nest, nest->assumptions.items[i]), NULL))
       return false;
-  if (lifter->assumed_for_checks)
+  if (has_lengths_due(lifter) || lifter->assumed_for_checks)
     PRECAUTION(add_step(lifter, (GuardStep){0}));
   Expr *zero = expr_value(nest, constant_of(index_type(nest), 0));
   FOR_EACH (constraint, place->first_trip) {

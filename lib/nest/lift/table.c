@@ -182,27 +182,28 @@ static int64_t counted_bytes(LLVMValueRef count, LLVMValueRef *begin) {
 
 /* Pointers are subtracted only within one array. So a table whose `end - begin` the nest uses, as
    `.at()` does, exists that far, however early the nest ends. */
-static bool assume_within_size(Lifter *lifter, const Array *ends) {
+static bool assume_within_size(Lifter *lifter, RowLength *rows) {
   Nest *nest = lifter->nest;
+  const Array *ends = rows->ends;
   FOR_EACH (symbol, nest->symbols) {
     LLVMValueRef begin;
     int64_t bytes = symbol.value->value ? counted_bytes(symbol.value->value, &begin) : 0;
     if (!bytes || !SAFE(invariant_of(lifter, begin) == ends->base))
       continue;
-    Poly size = POLY(scale, nest, POLY(symbol, nest, (Symbol)(symbol_index + 1)), bytes);
+    rows->size = POLY(scale, nest, POLY(symbol, nest, (Symbol)(symbol_index + 1)), bytes);
     bool is_within = true;
     FOR_EACH (low, ends->table.lows)
       is_within = is_within && assume_over(nest, NULL, low);
     FOR_EACH (high, ends->table.highs)
-      is_within = is_within && assume_over(nest, NULL, POLY(subtract, nest, size, high));
+      is_within = is_within && assume_over(nest, NULL, POLY(subtract, nest, rows->size, high));
     return is_within;
   }
   return false;
 }
 
 bool assume_lengths_readable(Lifter *lifter) {
-  FOR_EACH (rows, lifter->nest->row_lengths)
-    if (!assume_within_size(lifter, rows.ends))
+  for (unsigned i = 0; i < lifter->nest->row_lengths.count; i++)
+    if (!assume_within_size(lifter, &lifter->nest->row_lengths.items[i]))
       return false;
   return true;
 }
@@ -214,14 +215,16 @@ void require_equal_rows(Lifter *lifter) {
       continue;
     Array *ends = NEW(lifter->arena, Array);
     ends->base = length->address.base;
+    RowLength rows = {ends, length->distance, length->expr, length->due, {0}};
+    /* An early check comes before those that tell how far the nest reads the table. */
     if (!find_table(lifter, length->begins, NULL, false) ||
-        !find_table(lifter, length->ends, ends, true)) {
+        !find_table(lifter, length->ends, ends, true) ||
+        (rows.due && !ASSUMED(assume_within_size(lifter, &rows)))) {
       rule_out_hoisted(lifter, length);
       continue;
     }
     LIST_PUSH(lifter->arena, lengths, length);
-    LIST_PUSH(lifter->arena, lifter->nest->row_lengths,
-              (RowLength){ends, length->distance, length->expr});
+    LIST_PUSH(lifter->arena, lifter->nest->row_lengths, rows);
   }
   /* The guard reads one table's lengths after another's. A row of the second may fail a check and
    so end the nest early, and then the first need not be as long as the bounds say. */

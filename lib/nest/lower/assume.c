@@ -220,6 +220,30 @@ static void require_rows_apart(Lowering *lowering, Guard *guard, const ByteRange
   }
 }
 
+static bool can_compute_all(Lowering *lowering, PolyList polys) {
+  FOR_EACH (poly, polys)
+    if (!can_compute(lowering, poly))
+      return false;
+  return true;
+}
+
+/* Those that are due at a step, or with 0 all the others. */
+static void require_row_lengths(Lowering *lowering, Guard *guard, unsigned due) {
+  FOR_EACH (rows, lowering->nest->row_lengths) {
+    if (rows.due != due)
+      continue;
+    guard_stage(guard);
+    const Extent *table = &rows.ends->table;
+    if (can_compute(lowering, rows.size) && can_compute_all(lowering, table->lows) &&
+        can_compute_all(lowering, table->highs)) {
+      Table ends = lower_table(lowering, rows.ends);
+      require_row_length(guard, ends, rows.distance, lower_expr(lowering, rows.length));
+    } else {
+      guard_require(guard, constant_of(LLVMInt1TypeInContext(lowering->context->llvm), false));
+    }
+  }
+}
+
 static void erase_lifetime(LLVMValueRef variable) {
   for (LLVMUseRef use = LLVMGetFirstUse(variable); use;) {
     LLVMValueRef user = LLVMGetUser(use);
@@ -253,6 +277,7 @@ GuardValues *require_assumptions(Nest *nest, Guard *guard) {
     } else {
       require_magnitudes(&lowering, guard, &magnitudes);
       require_ready(&lowering, guard, &assumptions);
+      require_row_lengths(&lowering, guard, step_index + 1);
     }
   }
   require_ready(&lowering, guard, &worthwhile);
@@ -264,11 +289,7 @@ GuardValues *require_assumptions(Nest *nest, Guard *guard) {
   ByteRange ranges[MAX_ARRAYS] = {{0}};
   require_disjoint_ranges(&lowering, guard, ranges);
   /* How much of any other table the nest reads may depend on these. */
-  FOR_EACH (rows, nest->row_lengths) {
-    guard_stage(guard);
-    Table ends = lower_table(&lowering, rows.ends);
-    require_row_length(guard, ends, rows.distance, lower_expr(&lowering, rows.length));
-  }
+  require_row_lengths(&lowering, guard, 0);
   FOR_EACH (array, nest->arrays)
     if (array->may_hold_hoisted)
       require_hoisted_spared(&lowering, guard, array, ranges);
