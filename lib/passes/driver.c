@@ -6,6 +6,7 @@
 #include "analysis/ir.h"
 #include "analysis/misvectorized.h"
 #include "analysis/pragma.h"
+#include "analysis/traits.h"
 #include "emit/build.h"
 #include "loopx/glue/edit.h"
 #include "passes/admission.h"
@@ -151,17 +152,18 @@ static void note_change(Run *run, LLVMValueRef header) {
       LIST_REMOVE(run->untouched, i);
 }
 
-static void seal(Context *context, LoopxLoopRef loop) {
+/* A link runs the pipeline again. It must not copy our copies, nor take a loop whose share of the
+   work only we have changed. It is for loops that call what it may by then have inlined. */
+static void seal(Context *context, LoopxLoopRef loop, bool is_changed) {
   LLVMValueRef latch_branch = LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop));
-  /* A link runs the pipeline again. That is for the declined loops, and must not copy our copies.
-   */
-  if (context->automatic && !is_done(loop))
+  if (context->automatic && !is_done(loop) && (is_changed || !has_call(context, loop)))
     mark_done(latch_branch);
-  if (!(forbidden_changes(loop) & CHANGE_VECTORIZE) && llvm_may_misvectorize(context, loop))
+  if (is_changed && !(forbidden_changes(loop) & CHANGE_VECTORIZE) &&
+      llvm_may_misvectorize(context, loop))
     mark_vectorized(latch_branch);
 }
 
-static void seal_changed_loops(Run *run) {
+static void seal_loops(Run *run) {
   Context *context = &run->context;
   Map is_untouched = {0};
   FOR_EACH (original, run->untouched) {
@@ -171,9 +173,8 @@ static void seal_changed_loops(Run *run) {
   }
   FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function)) {
     LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
-    if (loop && LoopxGetLoopHeader(loop) == block && !map_get(&is_untouched, block) &&
-        LoopxGetLoopLatch(loop))
-      seal(context, loop);
+    if (loop && LoopxGetLoopHeader(loop) == block && LoopxGetLoopLatch(loop))
+      seal(context, loop, !map_get(&is_untouched, block));
   }
 }
 
@@ -250,7 +251,7 @@ bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
     }
     changed = run.decisions.count && !run.broken;
     if (changed) {
-      seal_changed_loops(&run);
+      seal_loops(&run);
       LoopxReplaceBodyWithCopy(function, context->function);
     }
     LoopxDisposeCopy(context->function);

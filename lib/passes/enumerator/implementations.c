@@ -85,30 +85,25 @@ static LLVMValueRef struct_of(Context *context, const Method *method, int64_t *s
   return parts[OUTER_TYPE];
 }
 
-/* A method that is reached through a cast may belong only to larger objects. Where the types are
-   not known, one that every trip reads is taken to be there. */
-static bool comes_with(Context *context, LoopxLoopRef loop, const Method *method,
-                       const Method *first) {
+/* A method that is reached through a cast may belong only to larger objects.  */
+static bool comes_with(Context *context, const Method *method, const Method *first) {
   if (MIN(first->key_offset, 0) <= method->key_offset &&
       method->key_offset <= MAX(first->key_offset, 0))
     return true;
   int64_t start, first_start;
   LLVMValueRef type = struct_of(context, method, &start),
                first_type = struct_of(context, first, &first_start);
-  if (type && first_type)
-    return SAFE(type == first_type && start == first_start);
-  return SAFE(LoopxBlockDominates(context->function, LLVMGetInstructionParent(method->key),
-                                  LoopxGetLoopLatch(loop)));
+  return SAFE(type && type == first_type && start == first_start);
 }
 
-static void find_absent_methods(Context *context, LoopxLoopRef loop, Enumerator *enumerator) {
+static void find_absent_methods(Context *context, Enumerator *enumerator) {
   const Method *first = NULL;
   for (unsigned i = 0; i < enumerator->methods.count; i++) {
     Method *method = &enumerator->methods.items[i];
     if (!method->holder)
       continue;
     first = first ? first : method;
-    method->may_be_absent = !comes_with(context, loop, method, first);
+    method->may_be_absent = !comes_with(context, method, first);
   }
 }
 
@@ -134,7 +129,7 @@ bool find_enumerator(Context *context, LoopxLoopRef loop, Enumerator *enumerator
         method.object_offset == enumerator->methods.items[0].object_offset &&
         !method.object_load == !enumerator->methods.items[0].object_load)
       LIST_PUSH(context->arena, enumerator->methods, method);
-  find_absent_methods(context, loop, enumerator);
+  find_absent_methods(context, enumerator);
   return true;
 }
 

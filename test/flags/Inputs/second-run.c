@@ -35,3 +35,17 @@ void count_bits(long n, unsigned char factor, unsigned char *counts, const unsig
     counts[i] = count;
   }
 }
+
+// LLVM makes several loops of this one. Those that loopx leaves must stay left.
+void flagged(unsigned n, int mode, unsigned flags, float key, float by, float *to, float *from,
+             float *limit, float *extra) {
+  for (unsigned i = 0; i < n; i++) {
+    float v = from[i];
+    if (flags & 1) v = -v;
+    if (limit[2] > key) v *= by;
+    if (flags & 4) v = v + extra[i];
+    switch (mode) { case 1: v += 1; break; case 2: v *= v; break; case 4: continue; default: v = 2; }
+    if (v > key && (flags & 16)) break;
+    to[i] = flags & 32 ? v : v / 2;
+  }
+}
