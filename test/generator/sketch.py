@@ -73,7 +73,7 @@ class Inventor:
             + [f"{i} * stride", f"n - {i}", f"{i} / 2", f"X[{i}]", f"{i} & 7"]
             + [f"{i} - {j} + m", f"{i} % cap", f"({i} < cap ? {i} : cap)", f"{i} + 17", "small"]
             + [f"P[{i}] & 63", f"{i} + {j} - n + 15"]
-            + [f"(unsigned char)({i} + flags)", f"{i} * small + {j}", f"{i} * (long)w1"]
+            + [f"(unsigned char)({i} + flags)", f"{i} * small + {j}", f"{i} * ((long)w1 << 32)"]
         )
 
     def written(self, name: str, counters: list[str]) -> str:

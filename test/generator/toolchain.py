@@ -14,6 +14,8 @@ from modes import Passes, Setting
 HARNESS = Path(__file__).resolve().parent / "Inputs"
 HARNESS_SOURCES = sorted(HARNESS.glob("harness/*.c"))
 UNOPTIMISED_IR = ["-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm"]
+# Threads that spin while other jobs hold the cores would look like a hang.
+ENVIRONMENT = {"ASAN_OPTIONS": "detect_stack_use_after_return=0", "OMP_WAIT_POLICY": "passive"}
 CHECKS = "signed-integer-overflow,shift,integer-divide-by-zero,array-bounds,pointer-overflow"
 CHECKS += ",float-cast-overflow,vla-bound"
 TRACING = [
@@ -91,7 +93,7 @@ class Job:
                 errors="replace",
                 check=False,
                 timeout=timeout or self.tools.timeout,
-                env={"ASAN_OPTIONS": "detect_stack_use_after_return=0", **os.environ},
+                env={**ENVIRONMENT, **os.environ},
             )
         except subprocess.TimeoutExpired:
             raise Failure(f"{name} hangs") from None
