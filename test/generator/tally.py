@@ -63,7 +63,9 @@ if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     tally = Tally.read(Path(sys.argv[1]))
-    for test in re.findall(rb"loopx-way .*?lib/([^\0]+)", Path(sys.argv[2]).read_bytes()):
+    for test in re.findall(
+        rb"loopx-way [^ ]*?lib/(\S+ (?!constant_of)[^\0]+)", Path(sys.argv[2]).read_bytes()
+    ):
         tally.held[test.decode()] += 0
     tally.report(verbose=False)
     for gap in tally.untested():
