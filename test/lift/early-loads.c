@@ -156,6 +156,25 @@ KERNEL void sized_rows(const Row *a, const Row *a_end, const Row *b, const Row *
 WEIGHED_ROWS(weighed_rows, a_end - a)
 WEIGHED_ROWS(weighed_triangle, j + 2)
 
+// The rows must be checked before `*more` is read, but that tells how many there are.
+KERNEL void rows_counted_later(long n, const Row *a, const Row *a_end, const long *more,
+                               float *restrict y) {
+  for (long j = 0; j < n; j++) {
+    float sum = 0;
+    for (long k = 0; k < a_end - a - 2; k++) {
+      if (j >= a[k].end - a[k].begin)
+        fail();
+      sum += a[k].begin[j];
+    }
+    for (long k = 0; k < *more; k++) {
+      if (j >= a[k].end - a[k].begin)
+        fail();
+      sum += a[k].begin[j];
+    }
+    y[j] = sum;
+  }
+}
+
 static void mismatch_rows(int n) {
   Row *a = before_a_hole(2 * sizeof *a), *b = before_a_hole(2 * sizeof *b);
   int *row = calloc(n + 1, sizeof *row);
@@ -172,6 +191,7 @@ static void mismatch_rows(int n) {
   FAILS(sized_rows(whole, whole + n, b, (Row *)((long)b + n * sizeof *b), floats(n)));
   whole[1].end = row;
   FAILS(weighed_rows(&n, whole, whole + n, NULL, ints(n)));
+  FAILS(rows_counted_later(n, whole, whole + n, NULL, floats(n)));
   int *sums = ints(n);
   sums[0] = n;
   EITHER(weighed_triangle(sums, a, NULL, &(float){1}, sums));
