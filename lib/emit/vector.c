@@ -72,6 +72,9 @@ static LLVMValueRef build_access(Context *context, const Run *run, LLVMValueRef 
     LLVMSetAlignment(access, run->alignment);
   }
   run->annotate(run->data, access);
+  /* LLVM 22 merges a masked load into a select on the same mask, and so moves it past any store. */
+  if (mask && !stored)
+    PRECAUTION(access = LLVMBuildFreeze(builder, access, ""));
   return stored ? NULL : in_memory_order(context, run, access);
 }
 

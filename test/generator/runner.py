@@ -15,7 +15,7 @@ from sketch import read_sketches
 from tally import Tally
 from toolchain import HARNESS_SOURCES, Failure, Job, Tools
 
-CSMITH_SECONDS = 0.5  # Its programs end at once or never.
+CSMITH_SECONDS = 0.25  # Its programs end at once or never.
 CSMITH_OPTIONS = ["--no-volatiles", "--no-packed-struct", "-o", "csmith.c"]
 
 
