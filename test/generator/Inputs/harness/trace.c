@@ -128,11 +128,13 @@ static void catch_signals(void) {
 bool set_up_memory(void *top_of_stack) {
   stack_top = top_of_stack;
   catch_signals();
-  arena = mmap(NULL, (size_t)MAX_ARRAYS * SLOT + PAGE, PROT_NONE,
+  /* A kernel may overwrite a byte of one of its pointers, and must do the same in every run. */
+  const uintptr_t alignment = (uintptr_t)1 << 32;
+  arena = mmap(NULL, (size_t)MAX_ARRAYS * SLOT + alignment, PROT_NONE,
                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (arena == MAP_FAILED)
     return false;
-  arena += -(uintptr_t)arena % PAGE;
+  arena += -(uintptr_t)arena % alignment;
   for (int i = 0; i < MAX_ARRAYS; i++) {
     regions[i].start = arena + (size_t)i * SLOT + PAGE;
     if (mprotect(regions[i].start, SPAN, PROT_READ | PROT_WRITE))
