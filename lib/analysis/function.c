@@ -7,3 +7,18 @@ unsigned function_size(LLVMValueRef function) {
       size += !is_annotation(instruction);
   return size;
 }
+
+unsigned size_once_inlined(LLVMValueRef instruction, unsigned limit) {
+  bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+  LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+  unsigned size = !is_annotation(instruction);
+  if (!callee || has_attribute(callee, "noinline"))
+    return size;
+  FOR_EACH_BLOCK (block, callee)
+    FOR_EACH_INSTRUCTION (inner, block) {
+      if (size >= limit)
+        return limit;
+      size += size_once_inlined(inner, limit - size);
+    }
+  return size;
+}

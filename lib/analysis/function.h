@@ -11,4 +11,7 @@
 /* Instructions, not counting annotations. */
 unsigned function_size(LLVMValueRef function);
 
+/* The same of one instruction, if all that it calls were inlined; at most `limit`. */
+unsigned size_once_inlined(LLVMValueRef instruction, unsigned limit);
+
 #endif

@@ -1,13 +1,14 @@
 /* Unrolls counted loops, `while` loops and list walks.
      opt -passes='sroa,loopx-unroll<factor=4>' */
 #include "emit/unroll.h"
+#include "analysis/function.h"
 #include "analysis/pragma.h"
 #include "passes/pass.h"
 #include "passes/unroll/walk.h"
 #include "support/decision.h"
 
 enum { FACTOR, FULL, OUTER, PREDICT };
-enum { USUAL_FACTOR = 4, MAX_FACTOR = 1024, USUAL_FULL_TRIPS = 16 };
+enum { USUAL_FACTOR = 4, MAX_FACTOR = 1024, USUAL_FULL_TRIPS = 16, MAX_INLINED_SIZE = 250 };
 
 /* The parameter, or else the count of `#pragma unroll`; 0 if neither is given. */
 static unsigned given_factor(Context *context, LoopxLoopRef loop) {
@@ -33,6 +34,17 @@ static bool find_few_trips(LoopxLoopRef loop, const Lookahead *ahead, unsigned l
   return SAFE(count <= limit) && *trips <= limit;
 }
 
+/* By name we may run ahead of LLVM's inliner, which has no limit on the size of a caller. */
+static unsigned size_of_copy(Context *context, LoopxLoopRef loop) {
+  if (context->automatic)
+    return loop_size(context, loop);
+  unsigned size = 0;
+  ValueList instructions = loop_instructions(context, loop);
+  FOR_EACH (instruction, instructions)
+    size += size_once_inlined(instruction, MAX_INLINED_SIZE);
+  return size;
+}
+
 static const char *describe_tests(Context *context, LoopxLoopRef loop, const Lookahead *ahead) {
   if (ahead->is_counted)
     return "with the original loop for any remainder";
@@ -55,7 +67,7 @@ static bool run_on_loop(Context *context, LoopxLoopRef loop) {
     return false;
 
   Lookahead ahead = find_lookahead(context, loop);
-  unsigned size = loop_size(context, loop), factor = given_factor(context, loop);
+  unsigned size = size_of_copy(context, loop), factor = given_factor(context, loop);
   unsigned limit = factor ? factor : USUAL_FULL_TRIPS, backedges, trips;
   if (find_few_trips(loop, &ahead, wants_full(context, loop) ? MAX_FACTOR : limit, &backedges,
                      &trips)) {
