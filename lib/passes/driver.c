@@ -41,6 +41,7 @@ typedef struct {
   Map admissions;           /* From a header to its Admission, until the function changes. */
   double least_work;        /* Of a loop that is worth looking at. */
   LIST(Original) untouched; /* The loops that no pass has taken. */
+  long original_size;
   bool broken;
 } Run;
 
@@ -73,8 +74,7 @@ static void end_run(Run *run) {
 
 /* A pass's estimate can be many times too small, as where a vector is loaded lane by lane. */
 static void charge_true_growth(Run *run) {
-  long growth = (long)function_size(LoopxGetFunctionValue(run->context.function)) -
-                (long)function_size(LoopxGetFunctionValue(run->context.original));
+  long growth = function_size(LoopxGetFunctionValue(run->context.function)) - run->original_size;
   run->decisions.growth = MAX(run->decisions.growth, growth);
 }
 
@@ -115,12 +115,20 @@ static LoopxLoopRef watched_loop(Context *context, unsigned watch) {
   return loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) ? loop : NULL;
 }
 
-static void note_originals(Run *run) {
+/* Declines a function of very many loops, since scalar evolution takes time in their square. */
+static bool note_originals(Run *run) {
+  Context *context = &run->context;
   WatchList headers = {0};
   watch_headers(run, NULL, OUTER_FIRST, &headers);
+  if (headers.count > MAX_LOOPS)
+    return decline(context, NULL, REASON_LIMIT, "split the function",
+                   "the function is past the limit of %d loops", MAX_LOOPS);
   FOR_EACH (watch, headers)
     LIST_PUSH(&run->decisions.arena, run->untouched,
-              ((Original){watch, loop_size(&run->context, watched_loop(&run->context, watch))}));
+              ((Original){watch, loop_size(context, watched_loop(context, watch))}));
+  run->original_size = function_size(LoopxGetFunctionValue(context->original));
+  run->least_work = context->weigh_cost ? NEGLIGIBLE_SHARE * function_work(context, INFINITY) : 0;
+  return true;
 }
 
 static bool matters(Run *run, LoopxLoopRef loop) {
@@ -210,13 +218,6 @@ static void run_pass(Run *run, const Pass *pass) {
   }
 }
 
-/* Scalar evolution takes time in the square of a function's loops,  or worse. */
-static bool has_few_loops(Run *run) {
-  return run->untouched.count <= MAX_LOOPS ||
-         decline(&run->context, NULL, REASON_LIMIT, "split the function",
-                 "the function is past the limit of %d loops", MAX_LOOPS);
-}
-
 static bool has_work(Context *context, const Pass *const *passes, unsigned count) {
   for (unsigned i = 0; i < count; i++)
     if (passes[i]->wants_function && passes[i]->wants_function(context))
@@ -237,9 +238,7 @@ bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
     context->function = LoopxCopyFunction(function);
     LoopxDeleteUnreachableBlocks(context->function);
     LoopxRunPasses(context->function, LOOP_FORMS);
-    note_originals(&run);
-    run.least_work = context->weigh_cost ? NEGLIGIBLE_SHARE * function_work(context, INFINITY) : 0;
-    count = has_few_loops(&run) ? count : 0;
+    count = note_originals(&run) ? count : 0;
     for (unsigned i = 0; i < count && !run.broken; i++) {
       if (pass_is_disabled(context->options, passes[i]))
         continue;
