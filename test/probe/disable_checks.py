@@ -33,12 +33,9 @@ class Test:
     checks: set[str]  # Those that had an effect in it.
 
 
-def sites_in(plugin: Path, kind: str) -> list[str]:
+def checks_in(plugin: Path) -> list[str]:
     """The names that probe.h has left in the plugin, in the order of the source."""
-    names = {
-        name.decode()
-        for name in re.findall(rb"loopx-%b [^\0]+" % kind.encode(), plugin.read_bytes())
-    }
+    names = {name.decode() for name in re.findall(rb"loopx-check [^\0]+", plugin.read_bytes())}
     return sorted(names, key=lambda name: (name.split(":")[0], int(name.split(":")[1]), name))
 
 
@@ -102,9 +99,7 @@ def main() -> int:
     add("--lit", default="lit-22")
     add("--jobs", "-j", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
-    checks = list(
-        filter(arguments.only.search, sites_in(arguments.build / "lib/libloopx.so", "check"))
-    )
+    checks = list(filter(arguments.only.search, checks_in(arguments.build / "lib/libloopx.so")))
     if not checks:
         parser.error("no check matches; is the build configured with -DLOOPX_PROBE=ON?")
     with ThreadPoolExecutor(arguments.jobs) as pool:

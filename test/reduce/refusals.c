@@ -30,6 +30,7 @@ LOOP(multiplies_sum, float, { REASSOCIATE s = s * x + y; })
 // Extremes.
 LOOP(tests_other_value, int, if (s & 1) s = x)
 LOOP(two_tests, int, if ((x > s) & ((unsigned)x < s)) s = x)
+LOOP(second_test_is_weaker, int, if (x > s && x >= s) s = x, t = i)
 LOOP(also_taken_otherwise, int, if (y || x > s) s = x)
 LOOP(two_last_terms, int, if (x == 1) s = 5; else if (x == 2) s = 6)
 LOOP(follows_at_times, int, if (x > s) {
