@@ -74,3 +74,45 @@ loop:
 exit:
   ret void
 }
+
+; So may a pointer from another place.
+; CHECK-LABEL: @other_place(
+; CHECK-NOT: freeze ptr %end
+; CHECK: ret ptr
+define ptr @other_place(ptr %other, ptr %field, i64 %n) {
+entry:
+  %end = load ptr, ptr %other
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %data = phi ptr [ %end, %entry ], [ %loaded, %loop ]
+  %before = add i64 %i, -1
+  %at = getelementptr i8, ptr %data, i64 %before
+  store i8 0, ptr %at
+  %loaded = load ptr, ptr %field
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret ptr %end
+}
+
+; One from the same place needs no trip ahead.
+; CHECK-LABEL: @same_place(
+; CHECK: freeze ptr %first
+define ptr @same_place(ptr %field, i64 %n) {
+entry:
+  %first = load ptr, ptr %field
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %data = phi ptr [ %first, %entry ], [ %loaded, %loop ]
+  %at = getelementptr i8, ptr %data, i64 %i
+  store i8 0, ptr %at
+  %loaded = load ptr, ptr %field
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret ptr %first
+}

@@ -225,7 +225,7 @@ void note_writer(Walk *walk, LLVMValueRef writer) {
 }
 
 /* An equal address may belong to another object. So a pointer's start can stand for its later
-   values only if it too came from memory, as it does in every trip but perhaps the first. */
+   values only if it came from the same place, as it does in every trip but perhaps the first. */
 static bool inherits_object(Walk *walk, LLVMValueRef phi, LLVMValueRef next, const Form *form) {
   int64_t offset;
   if (LLVMGetTypeKind(LLVMTypeOf(phi)) != LLVMPointerTypeKind)
@@ -233,8 +233,9 @@ static bool inherits_object(Walk *walk, LLVMValueRef phi, LLVMValueRef next, con
   if (walk->splits &&
       UNSAFE(LoopxStripOffsets(walk->context->layout, next, &offset) != form->origin))
     return false;
+  LLVMValueRef start = incoming_from(phi, LoopxGetLoopPreheader(walk->loop));
   walk->stretch->follows_a_trip |=
-      UNSAFE(!LLVMIsALoadInst(incoming_from(phi, LoopxGetLoopPreheader(walk->loop))));
+      UNSAFE(!LLVMIsALoadInst(form->origin) || !is_content_on_entry(walk, start, form->origin));
   return true;
 }
 

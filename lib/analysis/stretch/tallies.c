@@ -52,12 +52,12 @@ static bool is_compared(const Stretch *stretch, LLVMValueRef load) {
   return false;
 }
 
-static bool is_content_on_entry(Walk *walk, LLVMValueRef value, LLVMValueRef store) {
+bool is_content_on_entry(Walk *walk, LLVMValueRef value, LLVMValueRef access) {
   LLVMBasicBlockRef block = LoopxGetLoopPreheader(walk->loop);
   for (unsigned i = 0; i < MAX_BLOCKS_BEFORE; i++) {
     for (LLVMValueRef at = LLVMGetLastInstruction(block); at; at = LLVMGetPreviousInstruction(at)) {
       if (at == value)
-        return SAFE(relate_places(walk->context, value, store) == PLACES_SAME);
+        return SAFE(relate_places(walk->context, value, access) == PLACES_SAME);
       if (UNSAFE(LoopxMayWriteMemory(at)))
         return false;
     }

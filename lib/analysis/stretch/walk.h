@@ -63,6 +63,7 @@ bool is_exit_test(Walk *walk, LLVMValueRef condition, bool *stays_if);
 
 /* tallies.c */
 void find_tallies(Walk *walk);
+bool is_content_on_entry(Walk *walk, LLVMValueRef value, LLVMValueRef access);
 
 /* state.c */
 bool is_scalar(LLVMTypeRef type);
