@@ -116,3 +116,26 @@ loop:
 exit:
   ret ptr %first
 }
+
+; The trip ahead may itself replace the pointer that it has loaded, by one of another object.
+; CHECK-LABEL: @replaced_after_load(
+; CHECK-NOT: freeze ptr %loaded
+; CHECK: ret void
+define void @replaced_after_load(ptr %first, ptr %field, ptr %slots, ptr %other, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %data = phi ptr [ %first, %entry ], [ %loaded, %loop ]
+  %before = add i64 %i, -2
+  %at = getelementptr i8, ptr %data, i64 %before
+  store i8 0, ptr %at
+  %loaded = load ptr, ptr %field
+  %slot = getelementptr ptr, ptr %slots, i64 %i
+  store ptr %other, ptr %slot
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -49,3 +49,31 @@ loop:
 exit:
   ret void
 }
+
+; The wrap replaces the pointer after it was loaded. The next trip still has the old object.
+; CHECK-LABEL: @replaced_after_load(
+; CHECK-NOT: freeze ptr
+; CHECK: ret void
+define void @replaced_after_load(ptr noalias %field, ptr %other, i64 %n) {
+entry:
+  %first = load ptr, ptr %field
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %data = phi ptr [ %first, %entry ], [ %loaded, %latch ]
+  %before = add i64 %i, -101
+  %at = getelementptr i8, ptr %data, i64 %before
+  store i8 0, ptr %at
+  %loaded = load ptr, ptr %field
+  %wraps = icmp eq i64 %i, 99
+  br i1 %wraps, label %wrap, label %latch
+wrap:
+  store ptr %other, ptr %field
+  br label %latch
+latch:
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

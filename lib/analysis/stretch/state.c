@@ -224,6 +224,29 @@ void note_writer(Walk *walk, LLVMValueRef writer) {
   LIST_PUSH(walk->context->arena, walk->writers, writer);
 }
 
+static bool may_store_other_pointer(Context *context, LLVMValueRef writer, LLVMValueRef load) {
+  int64_t offset;
+  if (LLVMIsAStoreInst(writer) &&
+      (LLVMStoreSizeOfType(context->layout, access_type(writer)) <
+           LLVMPointerSize(context->layout) ||
+       (access_type(writer) == LLVMTypeOf(load) &&
+        LoopxStripOffsets(context->layout, LLVMGetOperand(writer, 0), &offset) == load)))
+    return false;
+  return is_writer(writer) && may_overwrite(context, writer, load);
+}
+
+/* Whether a trip outside the stretch may leave a phi with a pointer that its place has lost. */
+static bool may_be_replaced(Walk *walk, LLVMValueRef load) {
+  bool is_loaded = false;
+  FOR_EACH (block, walk->blocks)
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      if (is_loaded && may_store_other_pointer(walk->context, instruction, load))
+        return true;
+      is_loaded |= instruction == load;
+    }
+  return false;
+}
+
 /* An equal address may belong to another object. So a pointer's start can stand for its later
    values only if it came from the same place, as it does in every trip but perhaps the first. */
 static bool inherits_object(Walk *walk, LLVMValueRef phi, LLVMValueRef next, const Form *form) {
@@ -233,6 +256,10 @@ static bool inherits_object(Walk *walk, LLVMValueRef phi, LLVMValueRef next, con
   if (walk->splits &&
       UNSAFE(LoopxStripOffsets(walk->context->layout, next, &offset) != form->origin))
     return false;
+  FOR_EACH (cell, walk->cells)
+    if (LLVMTypeOf(cell->load) == LLVMTypeOf(phi) &&
+        (!form->origin || cell->load == form->origin) && UNSAFE(may_be_replaced(walk, cell->load)))
+      return false;
   LLVMValueRef start = incoming_from(phi, LoopxGetLoopPreheader(walk->loop));
   walk->stretch->follows_a_trip |=
       UNSAFE(!LLVMIsALoadInst(form->origin) || !is_content_on_entry(walk, start, form->origin));
