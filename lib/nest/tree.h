@@ -46,7 +46,7 @@ struct Array {
   Expr *base;
   unsigned number;
   bool written;
-  bool may_hold_hoisted; /* Rows whose stores might reach a load that the guard runs once. */
+  bool may_hold_hoisted; /* Rows whose stores might reach a hoisted load or row length. */
   bool by_bytes;         /* The last subscript counts bytes, so accesses may overlap in part. */
   bool unshaped;         /* Subscripts do not tell accesses apart. */
   const Array *twin;     /* Arrays with one twin are either disjoint or the very same. */

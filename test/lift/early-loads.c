@@ -26,6 +26,17 @@ LOOP(after_second_trip, (WEIGHED), for (int i = 0; i < n; i++) {
   out[i] = 0;
 } y[j] += *w)
 
+// The call ends the nest as a failed check would, though it is not known to.
+KERNEL void complain(void) { fail(); }
+
+LOOP(after_call, (WEIGHED), for (int i = 0; i < n; i++) {
+  if (*size)
+    for (int k = 0; k < n; k++)
+      out[k] = 0;
+  else
+    complain();
+} y[j] += *w)
+
 // The count is end - first only if the counter does not wrap.
 LOOP(after_count, (int n, uint8_t first, uint8_t end, float *y, const float *w), int count = 0;
      for (uint8_t i = first; i != end; i++) count++; if (count + j < 100) y[j] += *w)
@@ -197,6 +208,104 @@ static void mismatch_rows(int n) {
   EITHER(weighed_triangle(sums, a, NULL, &(float){1}, sums));
 }
 
+// The second row fails its check, and nothing lies below it.
+KERNEL void backwards(long n, const Row *last, float *y) {
+  for (long i = 0; i < n; i++) {
+    if (last[-i].end - last[-i].begin < n)
+      fail();
+    for (long j = 0; j < n; j++)
+      y[i] += last[-i].begin[j];
+  }
+}
+
+// A row of `a` need exist only beside one of `b` that is not empty.
+KERNEL long longest_beside(long n, const Row *a, const Row *b, float *y) {
+  long longest = 0;
+  for (long i = 0; i < n; i++) {
+    long size = b[i].end - b[i].begin;
+    if (size > 0) {
+      longest = __builtin_elementwise_max(a[i].end - a[i].begin, longest);
+      for (long j = 0; j < size; j++)
+        y[i] += b[i].begin[j];
+    }
+  }
+  return longest;
+}
+
+// Were all rows of `b` as long as the first, this would use twice as much of `a`.
+KERNEL void counted_by_other(long n, const Row *a, const Row *b, float *y) {
+  for (long i = 0; i < n; i++) {
+    long j = 0;
+    do
+      for (long k = 0; k < a[i + j].end - a[i + j].begin; k++)
+        y[i] += a[i + j].begin[k];
+    while (++j < b[i].end - b[i].begin);
+  }
+}
+
+// Past the first few, a row of `a` need exist only beside one of `b` that is not empty.
+KERNEL void read_again(long n, long few, const Row *a, const Row *b, float *y) {
+  for (long i = 0; i < n; i++) {
+    if (i < few)
+      y[i] = a[i].end - a[i].begin;
+    for (long j = 0; j < b[i].end - b[i].begin; j++)
+      y[i] += b[i].begin[j] * (a[i].end - a[i].begin);
+  }
+}
+
+static void skip_rows(int n) {
+  Row full, *low = after_a_hole(), *one = before_a_hole(sizeof *one), *b = calloc(n, sizeof *b);
+  full.begin = ints(n);
+  full.end = full.begin + n;
+  low[1] = *one = b[0] = full;
+  FAILS(backwards(n, low + 1, floats(n)));
+  EITHER(longest_beside(n, one, b, floats(n)));
+  EITHER(read_again(n, 1, one, b, floats(n)));
+  Row *a = before_a_hole(n * sizeof *a);
+  for (int i = 0; i < n; i++) {
+    a[i] = b[i] = full;
+    b[i].end -= i;
+  }
+  EITHER(counted_by_other(n, a, b, floats(n)));
+}
+
+typedef struct {
+  uint8_t *begin, *end;
+} Line;
+
+// A store through `r` empties the next line, which is the last, and so it fails its check.
+KERNEL void checked_lines(long n, const Line *lines, uint8_t **r) {
+  for (long i = 0; i < n; i++) {
+    if (lines[i].end - lines[i].begin < n)
+      fail();
+    for (long j = 0; j < n; j++)
+      r[j][i] = 0;
+  }
+}
+
+// The first line's stores empty the others. Else this would use twice as much of `r`.
+KERNEL void cut_lines(const Line *lines, const Line *end, uint8_t **r) {
+  for (long i = 0; i < end - lines; i++)
+    for (long j = 0, size = lines[i].end - lines[i].begin; j < size; j++)
+      r[i + j][0] = 0;
+}
+
+static void empty_lines(int n) {
+  uint8_t *text = after_a_hole(), **r = before_a_hole(n * sizeof *r), *apart[2 * n];
+  Line lines[n], *two = before_a_hole(2 * sizeof *two);
+  for (int i = 0; i < n; i++) {
+    lines[i] = (Line){text, text + n};
+    r[i] = (uint8_t *)&lines[i ? i : 1].end;
+    apart[i] = bytes(n);
+    apart[n + i] = bytes(n);
+  }
+  FAST(cut_lines(lines, lines + n, apart));
+  two[0] = two[1] = lines[0];
+  apart[0] = (uint8_t *)&two[1].end;
+  FAILS(checked_lines(n, two, apart));
+  EITHER(cut_lines(lines, lines + n, r));
+}
+
 typedef struct Links {
   struct Links **begin, **end;
 } Links;
@@ -270,6 +379,8 @@ int main(void) {
   EITHER(after_bound(N, out, out, y, NULL));
   out[0] = N;
   FAILS(after_second_trip(N, out, out, y, NULL));
+  out[0] = N;
+  FAILS(after_call(N, out, out, y, NULL));
   EITHER(after_count(N, 200, 100, y, NULL));
 
   FAST(assumed_order(N, 1, N, y, &weight));
@@ -293,4 +404,6 @@ int main(void) {
   shorten_rows(N);
   move_table(N);
   mismatch_rows(N);
+  skip_rows(N);
+  empty_lines(N);
 }

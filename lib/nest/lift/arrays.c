@@ -268,16 +268,21 @@ static bool writes_other_rows(const Nest *nest, const Array *rows) {
   return false;
 }
 
-/* A store into a row may end the nest early, so its tables need not be as long as the bounds say.
-   The guard can look for that row, but not in two tables: either may be the short one. And it reads
-   the rows' lengths first, so it needs other proof that those exist. */
+/* A store into a row may change a bound or a row's length and end the nest early, so its tables
+   need not be as long as the bounds say. The guard can look for that row, but not in two tables:
+   either may be the short one. And it reads the rows' lengths first, so it needs other proof that
+   those exist. */
 static void find_rows_over_hoisted(Sorter *sorter) {
   FOR_EACH (pair, sorter->nest->disjoint) {
-    const Hoisted *hoisted = sorter->hoisted[pair.b->number];
-    if (!hoisted || pair.a->kind != ARRAY_ROWS)
+    Array *rows = pair.a->kind == ARRAY_ROWS ? pair.a : pair.b;
+    const Array *other = rows == pair.a ? pair.b : pair.a;
+    const Hoisted *hoisted = sorter->hoisted[other->number];
+    if (!hoisted)
+      PRECAUTION(hoisted = length_in_table(sorter->lifter, other));
+    if (!hoisted || rows->kind != ARRAY_ROWS)
       continue;
-    PRECAUTION(pair.a->may_hold_hoisted = true);
-    if (UNSAFE(writes_other_rows(sorter->nest, pair.a)) ||
+    PRECAUTION(rows->may_hold_hoisted = true);
+    if (UNSAFE(writes_other_rows(sorter->nest, rows)) ||
         !ASSUMED(assume_lengths_readable(sorter->lifter)))
       rule_out_hoisted(sorter->lifter, hoisted);
   }

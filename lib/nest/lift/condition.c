@@ -158,7 +158,7 @@ Iterator iterator_of(const Lifter *lifter, LoopxLoopRef loop) {
   return depth;
 }
 
-static bool has_effects(LLVMBasicBlockRef block) {
+bool has_effects(LLVMBasicBlockRef block) {
   FOR_EACH_INSTRUCTION (instruction, block)
     if (!is_annotation(instruction) &&
         (LoopxMayWriteMemory(instruction) || !LoopxAlwaysContinues(instruction)) &&

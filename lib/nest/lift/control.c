@@ -325,6 +325,8 @@ static bool lift_block(Body *body, LLVMBasicBlockRef block, Paths paths) {
 static bool lift_body(Body *body, BlockList blocks) {
   Lifter *lifter = body->lifter;
   FOR_EACH (block, blocks) {
+    /* Like a failed check, code that is assumed not to run might end the nest. */
+    lifter->checks_passed += map_get(&lifter->dead_blocks, block) && UNSAFE(has_effects(block));
     LoopxLoopRef loop = loop_in_region(lifter, block);
     bool is_inner_header = loop && loop != body->loop && LoopxGetLoopHeader(loop) == block &&
                            iterator_of(lifter, loop) == body->place.node.parent->iterator + 1;

@@ -45,6 +45,8 @@ typedef struct {
   unsigned due;        /* See RowLength. */
 } Hoisted;
 
+typedef LIST(Hoisted *) HoistedList;
+
 typedef struct Binding {
   LLVMValueRef phi;
   Affine value;
@@ -70,7 +72,7 @@ typedef struct {
   bool retry;
 
   Map invariants, exprs, depths, hoisted_of;
-  LIST(Hoisted *) hoisted;
+  HoistedList hoisted;
 
   NeedList needs;
   Binding *bindings;
@@ -170,6 +172,7 @@ bool evaluate_condition(Lifter *lifter, LLVMValueRef condition, bool truth, Read
 
 /* floor(dividend / divisor), both invariant, as a symbol. The dividend must not be negative. */
 Poly quotient_symbol(Lifter *lifter, Poly dividend, Poly divisor);
+bool has_effects(LLVMBasicBlockRef block);
 bool find_main_exit(Lifter *lifter, LoopxLoopRef loop, Counting *counting);
 bool count_loop(Lifter *lifter, LoopxLoopRef loop, Counting *counting);
 Iterator iterator_of(const Lifter *lifter, LoopxLoopRef loop);
@@ -215,6 +218,9 @@ Expr *row_length_of(Lifter *lifter, LLVMValueRef instruction);
 /* What to rule out so that the pointer is not read as a row. */
 LLVMValueRef row_key(LLVMValueRef load);
 void require_equal_rows(Lifter *lifter);
+
+/* A row length that is read from the array, or null. */
+Hoisted *length_in_table(Lifter *lifter, const Array *table);
 
 /* Whether the guard can tell that each table of row lengths exists as far as it will read it. */
 bool assume_lengths_readable(Lifter *lifter);

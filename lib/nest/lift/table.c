@@ -180,6 +180,14 @@ static int64_t counted_bytes(LLVMValueRef count, LLVMValueRef *begin) {
   return opcode == LLVMSDiv ? by : INT64_C(1) << by;
 }
 
+/* A table exists from its base up to any entry that the nest reads, but perhaps not below. */
+static bool assume_from_base(Nest *nest, const RowLength *rows) {
+  FOR_EACH (low, rows->ends->table.lows)
+    if (!assume_over(nest, NULL, POLY(plus, nest, low, -rows->distance)))
+      return false;
+  return true;
+}
+
 /* Pointers are subtracted only within one array. So a table whose `end - begin` the nest uses, as
    `.at()` does, exists that far, however early the nest ends. */
 static bool assume_within_size(Lifter *lifter, RowLength *rows) {
@@ -191,9 +199,7 @@ static bool assume_within_size(Lifter *lifter, RowLength *rows) {
     if (!bytes || !SAFE(invariant_of(lifter, begin) == ends->base))
       continue;
     rows->size = POLY(scale, nest, POLY(symbol, nest, (Symbol)(symbol_index + 1)), bytes);
-    bool is_within = true;
-    FOR_EACH (low, ends->table.lows)
-      is_within = is_within && assume_over(nest, NULL, low);
+    bool is_within = assume_from_base(nest, rows);
     FOR_EACH (high, ends->table.highs)
       is_within = is_within && assume_over(nest, NULL, POLY(subtract, nest, rows->size, high));
     return is_within;
@@ -208,28 +214,81 @@ bool assume_lengths_readable(Lifter *lifter) {
   return true;
 }
 
+/* In the order in which the nest first needs them: one may decide whether it reads the next. */
+static HoistedList scheduled_lengths(Lifter *lifter) {
+  HoistedList lengths = {0};
+  FOR_EACH (step, lifter->nest->steps)
+    FOR_EACH (length, lifter->hoisted)
+      if (length->distance && length->expr == step.hoisted)
+        LIST_PUSH(lifter->arena, lengths, length);
+  return lengths;
+}
+
+/* Whether the extent takes rows to be equally long that the guard has yet to check. */
+static bool rests_on_unchecked(Lifter *lifter, Extent table, const Map *checked) {
+  const PolyList sides[] = {table.lows, table.highs};
+  for (unsigned i = 0; i < COUNT_OF(sides); i++) {
+    FOR_EACH (bound, sides[i]) {
+      ExprList parts = hoisted_under(lifter->nest, &(Expr){.kind = EXPR_POLY, .poly = bound});
+      FOR_EACH (part, parts) {
+        const Hoisted *hoisted = map_get(&lifter->hoisted_of, part);
+        if (hoisted->distance && !map_get(checked, hoisted))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+/* A later length may then decide whether the other load runs. */
+static bool is_loaded_again(const Hoisted *length) {
+  FOR_EACH (end, length->ends)
+    if (end != length->ends.items[0])
+      return true;
+  return false;
+}
+
 void require_equal_rows(Lifter *lifter) {
-  LIST(Hoisted *) lengths = {0};
-  FOR_EACH (length, lifter->hoisted) {
-    if (!length->distance || !length->scheduled)
-      continue;
+  HoistedList lengths = scheduled_lengths(lifter);
+  Map checked = {0};
+  FOR_EACH (length, lengths) {
     Array *ends = NEW(lifter->arena, Array);
     ends->base = length->address.base;
     RowLength rows = {ends, length->distance, length->expr, length->due, {0}};
-    /* An early check comes before those that tell how far the nest reads the table. */
-    if (!find_table(lifter, length->begins, NULL, false) ||
-        !find_table(lifter, length->ends, ends, true) ||
-        (rows.due && !ASSUMED(assume_within_size(lifter, &rows)))) {
+    bool can_read = find_table(lifter, length->begins, NULL, false) &&
+                    find_table(lifter, length->ends, ends, true);
+    /* The check may come before those that tell how far the nest reads the table. */
+    if (can_read && (rows.due || UNSAFE(rests_on_unchecked(lifter, ends->table, &checked)) ||
+                     UNSAFE(length_index + 1 < lengths.count && is_loaded_again(length))))
+      can_read = ASSUMED(assume_within_size(lifter, &rows));
+    /* The guard reads upwards, and stops at a row that would fail a check. */
+    if (can_read && lifter->checks_passed)
+      can_read = ASSUMED(assume_from_base(lifter->nest, &rows));
+    if (!can_read) {
       rule_out_hoisted(lifter, length);
       continue;
     }
-    LIST_PUSH(lifter->arena, lengths, length);
+    map_put(lifter->arena, &checked, length, length);
     LIST_PUSH(lifter->arena, lifter->nest->row_lengths, rows);
   }
   /* The guard reads one table's lengths after another's. A row of the second may fail a check and
    so end the nest early, and then the first need not be as long as the bounds say. */
-  if (lengths.count > 1 && lifter->checks_passed && !ASSUMED(assume_lengths_readable(lifter)))
+  if (lifter->nest->row_lengths.count > 1 && lifter->checks_passed &&
+      !ASSUMED(assume_lengths_readable(lifter)))
     FOR_EACH (length, lengths)
-      if (length_index > 0)
+      if (length->expr != lifter->nest->row_lengths.items[0].length)
         rule_out_hoisted(lifter, length);
+}
+
+Hoisted *length_in_table(Lifter *lifter, const Array *table) {
+  FOR_EACH (length, lifter->hoisted) {
+    const ValueList sides[] = {length->begins, length->ends};
+    for (unsigned i = 0; length->scheduled && i < COUNT_OF(sides); i++) {
+      NodeList statements = statements_of(lifter, sides[i]);
+      FOR_EACH (statement, statements)
+        if (statement->value->array == table)
+          return length;
+    }
+  }
+  return NULL;
 }

@@ -187,8 +187,9 @@ static RangeList ranges_to_avoid(Nest *nest, const Array *rows, const ByteRange 
   return others;
 }
 
-/* Until the nest writes over a hoisted load, it runs as assumed. So it loads the pointer to the row
-   that does, and the table exists from its start up to there, though perhaps no further. */
+/* Until the nest writes over a hoisted load or row length, it runs as assumed. So it loads the
+   pointer to the row that does, and the table exists from its start up to there, though perhaps no
+   further. */
 static void require_hoisted_spared(Lowering *lowering, Guard *guard, const Array *rows,
                                    const ByteRange *ranges) {
   LLVMValueRef first = lower_extreme(lowering, rows->table.lows, LEAST);
