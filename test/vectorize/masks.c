@@ -69,6 +69,19 @@ NEST(masked_load_behind_a_store) {
   }
 }
 
+// The masked store follows the inner loop with no branch round it, and its other lanes are stale.
+NEST(whole_load_behind_a_masked_store) {
+  // CHECK: :[[@LINE+1]]:3: vectorised
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < 20; j++) {
+      b[i] = b[i] * 3 + a[j * n + i];
+      if (i >= 3)
+        c[i + 1] = c[i + 1] * 5 + a[j * n + i];
+    }
+    b[i] += c[i];
+  }
+}
+
 NEST(load_behind_a_store_going_down) {
   // CHECK: :[[@LINE+1]]:3: vectorised
   for (int i = n; i > 0; i--) {
