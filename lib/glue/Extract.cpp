@@ -1,6 +1,7 @@
 #include "loopx/glue/extract.h"
 
 #include "Handles.h"
+#include "Parts.h"
 #include "loopx/glue/function.h"
 
 #include <llvm/Analysis/LazyCallGraph.h>
@@ -24,8 +25,7 @@ LLVMValueRef LoopxExtractBlocks(LoopxFunctionRef Original, LLVMBasicBlockRef *Bl
   Copy.setName(Original->Function.getName() + ".loopx");
   Function *Part = Extractor.extractCodeRegion(CodeExtractorAnalysisCache(Copy));
   Copy.setName("");
-  Part->removeFnAttr(Attribute::AlwaysInline);
-  Part->addFnAttr(Attribute::NoInline);
+  describePart(*Part, Copy);
   LoopxOpaqueFunction Handle{*Part, Original->Manager};
   LoopxRunPasses(&Handle, Pipeline);
   return wrap(Part->user_back());

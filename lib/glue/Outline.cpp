@@ -1,6 +1,7 @@
 #include "loopx/glue/outline.h"
 
 #include "Handles.h"
+#include "Parts.h"
 #include "loopx/glue/function.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -13,16 +14,14 @@ bool LoopxMayAddFunctions(LoopxFunctionRef F) { return F->MayAddFunctions; }
 
 static void describeReader(Function &Reader, const Function &Caller) {
   for (Attribute Inherited : Caller.getAttributes().getFnAttrs())
-    if (Inherited.isStringAttribute()
-            ? !Inherited.getKindAsString().contains("instrument")
-            : Inherited.hasAttribute(Attribute::UWTable) ||
-                  Inherited.hasAttribute(Attribute::NoRedZone) ||
-                  Inherited.hasAttribute(Attribute::VScaleRange) ||
-                  Inherited.hasAttribute(Attribute::FnRetThunkExtern) ||
-                  Inherited.hasAttribute(Attribute::NullPointerIsValid) ||
-                  Inherited.hasAttribute(Attribute::SpeculativeLoadHardening))
+    if (Inherited.isStringAttribute() || Inherited.hasAttribute(Attribute::UWTable) ||
+        Inherited.hasAttribute(Attribute::NoRedZone) ||
+        Inherited.hasAttribute(Attribute::VScaleRange) ||
+        Inherited.hasAttribute(Attribute::FnRetThunkExtern) ||
+        Inherited.hasAttribute(Attribute::NullPointerIsValid) ||
+        Inherited.hasAttribute(Attribute::SpeculativeLoadHardening))
       Reader.addFnAttr(Inherited);
-  Reader.addFnAttr(Attribute::NoInline);
+  describePart(Reader, Caller);
   Reader.setDoesNotThrow();
   Reader.setMemoryEffects(MemoryEffects::argMemOnly(ModRefInfo::Ref));
   Reader.setCallingConv(CallingConv::PreserveMost);

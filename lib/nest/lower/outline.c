@@ -32,10 +32,6 @@ void outline_fast_path(Context *context, FastPath path) {
   BlockList blocks = blocks_between(context, path.entry, path.exit);
   recompute_global_addresses(context, blocks);
   take_slots_along(context, blocks);
-  LLVMValueRef call = LoopxExtractBlocks(context->original, blocks.items, blocks.count, false,
-                                         "fast", "simplifycfg," NEST_CLEAN_UP);
-  /* Code that is placed in a section may run when the ordinary text cannot be reached. */
-  const char *section = LLVMGetSection(LoopxGetFunctionValue(context->original));
-  if (section)
-    PRECAUTION(LLVMSetSection(LLVMGetCalledValue(call), section));
+  LoopxExtractBlocks(context->original, blocks.items, blocks.count, false, "fast",
+                     "simplifycfg," NEST_CLEAN_UP);
 }
