@@ -154,6 +154,7 @@ typedef struct {
   const Array *ends;
   int64_t distance;
   Expr *length;
+  LLVMBasicBlockRef block; /* Where the nest is sure to use the first one. */
   unsigned due; /* If not 0, the check belongs to that step of the guard, counted from 1. */
   Poly size;    /* Of the table in bytes, if the program's own `end - begin` tells. */
 } RowLength;

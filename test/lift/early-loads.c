@@ -37,6 +37,15 @@ LOOP(after_call, (WEIGHED), for (int i = 0; i < n; i++) {
     complain();
 } y[j] += *w)
 
+// So does a check on the path that is assumed not to run.
+LOOP(after_skipped_check, (WEIGHED), for (int i = 0; i < n; i++) {
+  if (*size)
+    for (int k = 0; k < n; k++)
+      out[k] = 0;
+  else if (i > j)
+    fail();
+} y[j] += *w)
+
 // The count is end - first only if the counter does not wrap.
 LOOP(after_count, (int n, uint8_t first, uint8_t end, float *y, const float *w), int count = 0;
      for (uint8_t i = first; i != end; i++) count++; if (count + j < 100) y[j] += *w)
@@ -143,8 +152,10 @@ KERNEL void paired_rows(long n, const Row *a, const Row *b, float *y) {
 // Neither size says how long a table is: one is not a difference of pointers, and one is another's.
 KERNEL void sized_rows(const Row *a, const Row *a_end, const Row *b, const Row *b_end, float *y) {
   for (long i = 0; i < a_end - a; i++) {
-    long size = a[i].end - a[i].begin;
-    if (i >= ((long)b_end - (long)b) >> 4 || b[i].end - b[i].begin < size)
+    if (i >= ((long)b_end - (long)b) >> 4)
+      fail();
+    long size = b[i].end - b[i].begin;
+    if (a[i].end - a[i].begin < size)
       fail();
     for (long j = 0; j < size; j++)
       y[i] += a[i].begin[j] * b[i].begin[j];
@@ -197,7 +208,7 @@ static void mismatch_rows(int n) {
   FAILS(paired_rows(n, a, b, floats(n)));
   Row *whole = calloc(n, sizeof *whole);
   for (int i = 0; i < n; i++)
-    whole[i] = (Row){row, row + n + (i > 0)};
+    whole[i] = (Row){row, row + n - (i > 0)};
   b[1].end++;
   FAILS(sized_rows(whole, whole + n, b, (Row *)((long)b + n * sizeof *b), floats(n)));
   whole[1].end = row;
@@ -251,6 +262,75 @@ KERNEL void read_again(long n, long few, const Row *a, const Row *b, float *y) {
     for (long j = 0; j < b[i].end - b[i].begin; j++)
       y[i] += b[i].begin[j] * (a[i].end - a[i].begin);
   }
+}
+
+// A short row of `b` is one of two bounds, and ends the nest.
+#define UNTIL_SHORT(name, row, limit)                                                              \
+  KERNEL void name(long n, const Row *a, const Row *b, float *y) {                                 \
+    long i = 0, size;                                                                              \
+    do {                                                                                           \
+      for (long j = 0; j < row.end - row.begin; j++)                                               \
+        y[i] += row.begin[j];                                                                      \
+      size = limit.end - limit.begin;                                                              \
+    } while ((++i < n) & (i < size));                                                              \
+  }
+UNTIL_SHORT(until_other_short, a[i], b[i])
+UNTIL_SHORT(until_short_below, a[-i], a[-i])
+
+// The last row's length is not the first's.
+KERNEL void by_last_row(long n, const Row *a, const float *w, float *y) {
+  for (long j = 0; j < n; j++) {
+    long k = 0, size;
+    float sum = 0;
+    do {
+      size = a[k].end - a[k].begin;
+      for (long i = 0; i < size; i++)
+        sum += a[k].begin[i];
+    } while (++k < n);
+    if (size > 0)
+      for (long i = 0; i < n; i++)
+        y[i] += sum * *w;
+  }
+}
+
+// The ends mean nothing unless the nest gets as far as to use them.
+#define LATE_SIZES(name, before, after)                                                            \
+  KERNEL void name(long n, int is_sized, const Row *a, const Row *a_end, const Row *b,             \
+                   const Row *b_end, float *y) {                                                   \
+    for (long i = 0; i < n; i++) {                                                                 \
+      if (before)                                                                                  \
+        if (i >= a_end - a)                                                                        \
+          fail();                                                                                  \
+      long size = a[i].end - a[i].begin;                                                           \
+      for (long k = 0; k < b_end - b; k++) {                                                       \
+        if (b[k].end - b[k].begin < size)                                                          \
+          fail();                                                                                  \
+        y[i] += b[k].begin[0];                                                                     \
+      }                                                                                            \
+      if (after)                                                                                   \
+        if (i >= a_end - a)                                                                        \
+          fail();                                                                                  \
+    }                                                                                              \
+  }
+LATE_SIZES(sized_first, 1, 0)
+LATE_SIZES(sized_last, 0, 1)
+LATE_SIZES(sized_if_asked, is_sized, 0)
+
+static void stop_at_short_row(int n) {
+  Row full, *two = before_a_hole(2 * sizeof *two), *low = after_a_hole(), b[n];
+  full.begin = ints(n);
+  full.end = full.begin + n;
+  for (int i = 0; i < n; i++)
+    b[i] = full;
+  FAST(sized_first(n, 1, b, b + n, b, b + n, floats(n)));
+  two[0] = two[1] = low[1] = full;
+  b[1].end = b[n - 1].end = full.begin;
+  EITHER(until_other_short(n, two, b, floats(n)));
+  EITHER(until_short_below(n, low + 1, NULL, floats(n)));
+  EITHER(by_last_row(n, b, NULL, floats(n)));
+  const Row *stale = (Row *)((uintptr_t)two + n * sizeof *two);
+  FAILS(sized_last(n, 1, two, stale, b, b + n, floats(n)));
+  FAILS(sized_if_asked(n, 0, two, stale, b, b + n, floats(n)));
 }
 
 static void skip_rows(int n) {
@@ -381,6 +461,8 @@ int main(void) {
   FAILS(after_second_trip(N, out, out, y, NULL));
   out[0] = N;
   FAILS(after_call(N, out, out, y, NULL));
+  out[0] = N;
+  FAILS(after_skipped_check(N, out, out, y, NULL));
   EITHER(after_count(N, 200, 100, y, NULL));
 
   FAST(assumed_order(N, 1, N, y, &weight));
@@ -405,5 +487,6 @@ int main(void) {
   move_table(N);
   mismatch_rows(N);
   skip_rows(N);
+  stop_at_short_row(N);
   empty_lines(N);
 }

@@ -187,8 +187,8 @@ static bool evaluate_check(Lifter *lifter, const void *subject, Affine *unused) 
 }
 
 /* A failed assertion or bounds check: the guard makes sure that there is none. */
-static bool assume_no_failure(Lifter *lifter, const Place *place, LLVMValueRef condition,
-                              bool truth) {
+static bool assume_no_failure(Lifter *lifter, const Place *place, LLVMValueRef branch, bool truth) {
+  LLVMValueRef condition = LLVMGetCondition(branch);
   begin_evaluation(lifter);
   CaseList cases = find_cases(lifter, &place->node, evaluate_check, &(Check){condition, truth});
   bool passes = cases.count && commit_needs(lifter, lifter->needs, &place->node);
@@ -202,6 +202,8 @@ static bool assume_no_failure(Lifter *lifter, const Place *place, LLVMValueRef c
   if (!passes)
     return refuse(lifter, "check before the loop, or build with NDEBUG",
                   "it has a check that depends on the data, and throws or ends the program");
+  FOR_EACH (each, lifter->needs)
+    LIST_PUSH(lifter->arena, lifter->limits, (Limit){each.poly, LLVMGetInstructionParent(branch)});
   lifter->checks_passed++;
   lifter->assumed_for_checks = lifter->nest->assumptions.count;
   lifter->may_not_reach |= UNSAFE(map_get(&lifter->after_store, condition) != NULL);
@@ -233,7 +235,7 @@ static bool lift_branch(Body *body, const Place *place, LLVMBasicBlockRef block,
                !LoopxLoopContainsBlock(body->loop, if_false)) {
       taken = LoopxLoopContainsBlock(body->loop, if_true) ? if_true : if_false;
       if (block != body->counting->exiting &&
-          !ASSUMED(assume_no_failure(lifter, place, test, taken == if_true)))
+          !ASSUMED(assume_no_failure(lifter, place, branch, taken == if_true)))
         return false;
     } else {
       Literal *literal = new_literals(lifter, place, expr_of(lifter, test), test);
@@ -311,22 +313,33 @@ static bool lift_block(Body *body, LLVMBasicBlockRef block, Paths paths) {
     }
     if (!is_settled(lifter, instruction))
       lift_join(body, &place, instruction);
-    /* What a loop leaves is as it was read only if the loop's assumptions hold. */
+    /* What a loop leaves is as it was read only if the loop's assumptions hold. That its rows are
+       equally long is one, which may make a value invariant. */
     bool is_header = body->loop && LoopxGetLoopHeader(body->loop) == block;
     if (is_header ? map_get(&lifter->after_store,
                             incoming_from(instruction, LoopxGetLoopPreheader(body->loop))) != NULL
                   : lifter->writers_passed > 0 ||
-                        UNSAFE(lifter->has_left_loop && !invariant_of(lifter, instruction)))
+                        UNSAFE(lifter->has_left_loop &&
+                               (lifter->equal_rows || !invariant_of(lifter, instruction))))
       map_put(lifter->arena, &lifter->after_store, instruction, instruction);
   }
   return lift_branch(body, &place, block, paths);
+}
+
+static bool has_check(LLVMBasicBlockRef block) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+    if (ends_program(LLVMGetSuccessor(branch, i)))
+      return true;
+  return false;
 }
 
 static bool lift_body(Body *body, BlockList blocks) {
   Lifter *lifter = body->lifter;
   FOR_EACH (block, blocks) {
     /* Like a failed check, code that is assumed not to run might end the nest. */
-    lifter->checks_passed += map_get(&lifter->dead_blocks, block) && UNSAFE(has_effects(block));
+    lifter->checks_passed += map_get(&lifter->dead_blocks, block) &&
+                             (UNSAFE(has_effects(block)) || UNSAFE(has_check(block)));
     LoopxLoopRef loop = loop_in_region(lifter, block);
     bool is_inner_header = loop && loop != body->loop && LoopxGetLoopHeader(loop) == block &&
                            iterator_of(lifter, loop) == body->place.node.parent->iterator + 1;
@@ -381,6 +394,7 @@ static bool add_bounds(Lifter *lifter, const Place *place, Node *node, const Cou
   add_constraint(nest, node, counter);
   FOR_EACH (bound, counting->bounds) {
     add_constraint(nest, node, bound);
+    LIST_PUSH(nest->arena, lifter->limits, (Limit){bound, LoopxGetLoopHeader(node->source)});
     PRECAUTION(assume_no_wrap(nest, &place->node, POLY(add, nest, bound, counter)));
   }
   NeedList needs = counting->in_each_trip;

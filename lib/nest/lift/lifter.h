@@ -42,10 +42,17 @@ typedef struct {
   int64_t distance; /* Not 0 for a row length, which is a difference of these loads. */
   ValueList ends, begins;
   bool decides_checks; /* In the later trips of a loop that has ended. */
-  unsigned due;        /* See RowLength. */
+  unsigned due;        /* See RowLength for these two. */
+  LLVMBasicBlockRef block;
 } Hoisted;
 
 typedef LIST(Hoisted *) HoistedList;
+
+/* A loop's bound or a check, `poly >= 0`, and the block in which the loop or check begins. */
+typedef struct {
+  Poly poly;
+  LLVMBasicBlockRef block;
+} Limit;
 
 typedef struct Binding {
   LLVMValueRef phi;
@@ -87,6 +94,7 @@ typedef struct {
   bool may_not_reach; /* So what follows may not run. */
   unsigned assumed_for_checks; /* So many assumptions ensure that no check so far fails. */
   PolyList required;           /* By the guard's steps so far. */
+  LIST(Limit) limits;
   Map statements_of, table_of, rows_of;
   ValueList row_loads;
   ArrayList provisional;

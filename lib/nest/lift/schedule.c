@@ -157,6 +157,7 @@ static void schedule_hoisted(Lifter *lifter, const Place *place, LLVMValueRef in
        (SAFE(!follows_store(lifter, instruction)) && require_reached(lifter, place)));
   if (!hoisted->scheduled)
     return;
+  hoisted->block = LLVMGetInstructionParent(instruction);
   add_step(lifter, (GuardStep){.hoisted = expr});
   if (hoisted->known)
     PRECAUTION(schedule_condition(

@@ -188,15 +188,24 @@ static bool assume_from_base(Nest *nest, const RowLength *rows) {
   return true;
 }
 
-/* Pointers are subtracted only within one array. So a table whose `end - begin` the nest uses, as
-   `.at()` does, exists that far, however early the nest ends. */
+static bool is_tested_before(const Lifter *lifter, Symbol symbol, LLVMBasicBlockRef block) {
+  FOR_EACH (limit, lifter->limits)
+    if (poly_uses_symbol(limit.poly, symbol) &&
+        SAFE(LoopxBlockDominates(lifter->context->function, limit.block, block)))
+      return true;
+  return false;
+}
+
+/* Pointers are subtracted only within one array. So a table whose `end - begin` the nest tests on
+   its way to the first row, as `.at()` does, exists that far, however early the nest ends. */
 static bool assume_within_size(Lifter *lifter, RowLength *rows) {
   Nest *nest = lifter->nest;
   const Array *ends = rows->ends;
   FOR_EACH (symbol, nest->symbols) {
     LLVMValueRef begin;
     int64_t bytes = symbol.value->value ? counted_bytes(symbol.value->value, &begin) : 0;
-    if (!bytes || !SAFE(invariant_of(lifter, begin) == ends->base))
+    if (!bytes || !SAFE(invariant_of(lifter, begin) == ends->base) ||
+        !is_tested_before(lifter, (Symbol)(symbol_index + 1), rows->block))
       continue;
     rows->size = POLY(scale, nest, POLY(symbol, nest, (Symbol)(symbol_index + 1)), bytes);
     bool is_within = assume_from_base(nest, rows);
@@ -224,60 +233,25 @@ static HoistedList scheduled_lengths(Lifter *lifter) {
   return lengths;
 }
 
-/* Whether the extent takes rows to be equally long that the guard has yet to check. */
-static bool rests_on_unchecked(Lifter *lifter, Extent table, const Map *checked) {
-  const PolyList sides[] = {table.lows, table.highs};
-  for (unsigned i = 0; i < COUNT_OF(sides); i++) {
-    FOR_EACH (bound, sides[i]) {
-      ExprList parts = hoisted_under(lifter->nest, &(Expr){.kind = EXPR_POLY, .poly = bound});
-      FOR_EACH (part, parts) {
-        const Hoisted *hoisted = map_get(&lifter->hoisted_of, part);
-        if (hoisted->distance && !map_get(checked, hoisted))
-          return true;
-      }
-    }
-  }
-  return false;
-}
-
-/* A later length may then decide whether the other load runs. */
-static bool is_loaded_again(const Hoisted *length) {
-  FOR_EACH (end, length->ends)
-    if (end != length->ends.items[0])
-      return true;
-  return false;
-}
-
+/* The nest runs as assumed until it meets a row that the guard rejects, and may then end. So the
+   guard may search one table from its base up to that row, once it has checked all else. Any table
+   that it searches sooner must vouch for its own size. */
 void require_equal_rows(Lifter *lifter) {
+  Nest *nest = lifter->nest;
   HoistedList lengths = scheduled_lengths(lifter);
-  Map checked = {0};
   FOR_EACH (length, lengths) {
     Array *ends = NEW(lifter->arena, Array);
     ends->base = length->address.base;
-    RowLength rows = {ends, length->distance, length->expr, length->due, {0}};
-    bool can_read = find_table(lifter, length->begins, NULL, false) &&
-                    find_table(lifter, length->ends, ends, true);
-    /* The check may come before those that tell how far the nest reads the table. */
-    if (can_read && (rows.due || UNSAFE(rests_on_unchecked(lifter, ends->table, &checked)) ||
-                     UNSAFE(length_index + 1 < lengths.count && is_loaded_again(length))))
-      can_read = ASSUMED(assume_within_size(lifter, &rows));
-    /* The guard reads upwards, and stops at a row that would fail a check. */
-    if (can_read && lifter->checks_passed)
-      can_read = ASSUMED(assume_from_base(lifter->nest, &rows));
-    if (!can_read) {
+    RowLength rows = {ends, length->distance, length->expr, length->block, length->due, {0}};
+    bool is_last = SAFE(length_index + 1 == lengths.count) && SAFE(!rows.due);
+    if (find_table(lifter, length->begins, NULL, false) &&
+        find_table(lifter, length->ends, ends, true) &&
+        (is_last ? ASSUMED(assume_from_base(nest, &rows))
+                 : ASSUMED(assume_within_size(lifter, &rows))))
+      LIST_PUSH(lifter->arena, nest->row_lengths, rows);
+    else
       rule_out_hoisted(lifter, length);
-      continue;
-    }
-    map_put(lifter->arena, &checked, length, length);
-    LIST_PUSH(lifter->arena, lifter->nest->row_lengths, rows);
   }
-  /* The guard reads one table's lengths after another's. A row of the second may fail a check and
-   so end the nest early, and then the first need not be as long as the bounds say. */
-  if (lifter->nest->row_lengths.count > 1 && lifter->checks_passed &&
-      !ASSUMED(assume_lengths_readable(lifter)))
-    FOR_EACH (length, lengths)
-      if (length->expr != lifter->nest->row_lengths.items[0].length)
-        rule_out_hoisted(lifter, length);
 }
 
 Hoisted *length_in_table(Lifter *lifter, const Array *table) {
