@@ -28,7 +28,7 @@ typedef struct {
   /* The value is origin + offset, where the origin is a header's phi or a load of state. */
   LLVMValueRef origin;
   int64_t offset;
-  bool narrowed; /* ... but only in fewer bits than the origin has. */
+  bool is_inexact; /* ... but only in fewer bits than the origin has, or unless that is poison. */
 
   bool of_state;     /* Computed from the loop's state. */
   bool straightened; /* Linear or periodic only thanks to a limit. */

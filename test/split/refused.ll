@@ -77,3 +77,29 @@ latch:
 exit:
   ret void
 }
+
+; The value is poison only in the first trip, so its start cannot stand for it later.
+; CHECK-LABEL: @frozen_step(
+; CHECK-NOT: add i32 {{%[^,]+}}, %
+; CHECK: store i32
+define void @frozen_step(ptr %to, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %value = phi i32 [ poison, %entry ], [ %raised, %latch ]
+  %is_early = icmp ult i64 %i, 100
+  br i1 %is_early, label %latch, label %late
+late:
+  %at = getelementptr i32, ptr %to, i64 %i
+  store i32 %value, ptr %at
+  br label %latch
+latch:
+  %frozen = freeze i32 %value
+  %raised = add i32 %frozen, 1
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -114,7 +114,7 @@ static Form *sum_form(Walk *walk, LLVMValueRef instruction, const Factors factor
   form->step = kind == FORM_LINEAR ? wrapped : 0;
   if (kind == FORM_LINEAR && SAFE(has_origin) && base) {
     form->origin = base->origin;
-    form->narrowed = base->narrowed;
+    form->is_inexact = base->is_inexact;
     form->offset = wrapped_to(walk, instruction, (uint64_t)base->offset + offset);
   }
   return form;
@@ -190,7 +190,8 @@ static Form *cast_form(Walk *walk, LLVMValueRef cast) {
   if (from < 2)
     return general_form(walk, cast);
   Form *form = sum_form(walk, cast, (Factors){1}, 0);
-  form->narrowed |= form->origin && to < bits_of(walk, form->origin);
+  form->is_inexact |= form->origin && to < bits_of(walk, form->origin);
+  PRECAUTION(form->is_inexact |= opcode_of(cast) == LLVMFreeze);
   if (form->step && to > from && opcode_of(cast) == LLVMPtrToInt)
     return new_form(walk, FORM_OPAQUE);
   if (form->step && to > from) {

@@ -271,7 +271,7 @@ static void check_guess(Walk *walk, LLVMValueRef state, LLVMValueRef next_value)
   const Form *next = walk_value(walk, next_value);
   if (guess->kind == GUESS_NOTHING || guess->kind == GUESS_CYCLES)
     return;
-  bool steps = next->kind == FORM_LINEAR && next->origin == state && SAFE(!next->narrowed);
+  bool steps = next->kind == FORM_LINEAR && next->origin == state && SAFE(!next->is_inexact);
   /* LLVM carries in a phi what the trip before has loaded or stored. */
   bool follows = next->kind == FORM_LINEAR && LLVMIsAPHINode(state) &&
                  is_scalar(LLVMTypeOf(state)) && !is_floating(LLVMTypeOf(state)) &&
