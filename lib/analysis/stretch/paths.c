@@ -1,4 +1,5 @@
 /* Walks a trip until the guesses about the state hold, for each combination of outcomes. */
+#include "analysis/freeing.h"
 #include "analysis/invariant.h"
 #include "analysis/stretch/walk.h"
 #include "analysis/traits.h"
@@ -152,13 +153,28 @@ static bool has_extent(const Stretch *stretch) {
   return moves;
 }
 
+/* A call between two stretches may free an object. In the second, which has no such call, LLVM
+   would hoist a load from it that the program skips. */
+static bool may_read_freed(Walk *walk) {
+  Context *context = walk->context;
+  if (!walk->splits || !has_call(context, walk->loop))
+    return false;
+  FOR_EACH (block, walk->stretch->path)
+    FOR_EACH_INSTRUCTION (load, block)
+      if (LLVMIsALoadInst(load) && !walk_value(walk, access_pointer(load))->accessed &&
+          LoopxIsSafeToSpeculate(context->function, load, NULL) &&
+          may_be_freed(context, access_pointer(load)))
+        return true;
+  return false;
+}
+
 static Stretch *attempt(Walk *walk) {
   if (UNSAFE(has_stack_slot(walk->blocks)))
     return NULL;
   walk->guesses = (Map){0};
   for (unsigned round = 0; round < MAX_ROUNDS && walk_trip(walk); round++)
     if (!walk->revised) {
-      if (!has_extent(walk->stretch))
+      if (!has_extent(walk->stretch) || UNSAFE(may_read_freed(walk)))
         return NULL;
       find_tallies(walk);
       return walk->stretch;

@@ -1,5 +1,6 @@
 #include "passes/enumerator/inline.h"
 
+#include "analysis/freeing.h"
 #include "analysis/places.h"
 #include "emit/body.h"
 #include "emit/build.h"
@@ -46,16 +47,6 @@ static void require_equal(Context *context, LLVMValueRef value, LLVMValueRef exp
   PRECAUTION(matches = LLVMBuildFreeze(context->builder, matches, ""));
   LLVMBuildCondBr(context->builder, matches, next, otherwise);
   build_at_end(context, next);
-}
-
-/* Whether it may have freed something by the time it returns. */
-static bool may_free(LLVMValueRef function) {
-  FOR_EACH_BLOCK (block, function)
-    FOR_EACH_INSTRUCTION (call, block)
-      if ((LLVMIsACallInst(call) || LLVMIsAInvokeInst(call)) && !intrinsic_of(call) &&
-          LoopxMayWriteMemory(call) && !LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)))
-        return !has_attribute(function, "nofree");
-  return false;
 }
 
 /* A step may have freed the object, or taken it from its member. Only its callee can be tested

@@ -1,5 +1,6 @@
 /* How values change from one quiet iteration to the next. Scalar evolution cannot say, since it
    speaks for all paths, and gives up on a narrow index that might wrap. */
+#include "analysis/freeing.h"
 #include "emit/widen.h"
 #include "passes/search/search.h"
 
@@ -128,7 +129,8 @@ static bool can_load_ahead(Search *search, LLVMValueRef load, Form address) {
                        SAFE(!search->has_writing_call) &&
                        SAFE(LoopxBlockDominates(function, block, search->latch));
   return loaded_before || (!is_inside(search, access_pointer(load)) &&
-                           SAFE(LoopxIsSafeToSpeculate(function, load, NULL)));
+                           SAFE(LoopxIsSafeToSpeculate(function, load, NULL)) &&
+                           SAFE(!may_be_freed(search->context, access_pointer(load))));
 }
 
 static Form form_of_load(Search *search, LLVMValueRef load) {

@@ -1,5 +1,6 @@
 /* Collects the tests that a quiet iteration passes, and checks that what they read can be read
    ahead of the loop. */
+#include "analysis/freeing.h"
 #include "emit/block_load.h"
 #include "emit/widen.h"
 #include "loopx/glue/facts.h"
@@ -42,6 +43,22 @@ static LLVMValueRef first_load_like(Search *search, LLVMValueRef load) {
   return load;
 }
 
+static bool follows_lane_test(const Search *search, const Stream *stream) {
+  FOR_EACH (test, search->tests)
+    if (test.kind == TEST_LANES && test.order < stream->order)
+      return true;
+  return false;
+}
+
+/* An object that the first step is sure to read has not been freed. */
+static bool is_alive(const Search *search, const Stream *stream, LLVMValueRef object) {
+  FOR_EACH (other, search->streams)
+    if (other.object == object)
+      return true;
+  return (SAFE(is_on_spine(search, stream->load)) && SAFE(!follows_lane_test(search, stream))) ||
+         !may_be_freed(search->context, object);
+}
+
 static void find_object(Search *search, Stream *stream) {
   LLVMValueRef pointer = access_pointer(stream->load);
   while (is_inside(search, pointer) && LLVMIsAGetElementPtrInst(pointer))
@@ -53,7 +70,8 @@ static void find_object(Search *search, Stream *stream) {
     return;
   LLVMValueRef object =
       LoopxGetReadableObject(search->context->function, pointer, &stream->object_size);
-  if (stream->object_size >= LEAST_OBJECT_BYTES && !is_inside(search, object))
+  if (stream->object_size >= LEAST_OBJECT_BYTES && !is_inside(search, object) &&
+      is_alive(search, stream, object))
     stream->object = object;
 }
 
@@ -247,9 +265,8 @@ static bool check_unproved_streams(Search *search) {
     if (UNSAFE(stream_index > 1) || UNSAFE(llabs(stream.step) != llabs(first->step)))
       return fail(search, stream.load, "it tests too many kinds of array of unknown size");
   }
-  FOR_EACH (test, search->tests)
-    if (test.kind == TEST_LANES && UNSAFE(test.order < first->order))
-      return fail(search, NULL, "it may leave before it reads an array of unknown size");
+  if (UNSAFE(follows_lane_test(search, first)))
+    return fail(search, NULL, "it may leave before it reads an array of unknown size");
   search->lanes = block_bytes / (unsigned)llabs(first->step);
   return true;
 }
