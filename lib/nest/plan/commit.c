@@ -7,7 +7,7 @@
 #include "nest/stage.h"
 #include "support/decision.h"
 
-enum { LEAST_OUTLINED_SIZE = 100, POSITION_MARGIN = 16 };
+enum { LEAST_OUTLINED_SIZE = 100, LEAST_OUTLINED_BUFFERS = 512, POSITION_MARGIN = 16 };
 
 /* Most of it may be one block, and LLVM's SLP vectoriser takes minutes over a longer one. */
 enum { MAX_NEW_SIZE = 12000 };
@@ -49,6 +49,12 @@ static bool polynomials_fit(Nest *nest) {
   return !nest->algebra.failed;
 }
 
+/* Buffers that stay in the function's frame would be on the stack once for each level. */
+static bool burdens_recursion(Nest *nest) {
+  return stack_bytes(nest, nest->root) >= LEAST_OUTLINED_BUFFERS &&
+         !has_attribute(LoopxGetFunctionValue(nest->context->function), "norecurse");
+}
+
 bool commit_nest(Nest *nest, const char *description) {
   Context *context = nest->context;
   LoopxLoopRef first = nest->loops.items[0];
@@ -73,7 +79,8 @@ bool commit_nest(Nest *nest, const char *description) {
     cover_loops(context, loop);
   bool is_nest = nest->deepest_trips.count > 1;
   FastPath path = lower_nest(nest);
-  if (context->automatic && is_nest && size >= LEAST_OUTLINED_SIZE)
+  if (context->automatic &&
+      ((is_nest && size >= LEAST_OUTLINED_SIZE) || UNSAFE(burdens_recursion(nest))))
     outline_fast_path(context, path);
   return true;
 }
