@@ -1,5 +1,7 @@
 /* The way into and out of the nest engine, for every pass that uses it. */
+#include "analysis/freeing.h"
 #include "analysis/pragma.h"
+#include "loopx/glue/facts.h"
 #include "nest/edit.h"
 #include "nest/lift.h"
 #include "nest/lower.h"
@@ -55,6 +57,23 @@ static bool burdens_recursion(Nest *nest) {
          !has_attribute(LoopxGetFunctionValue(nest->context->function), "norecurse");
 }
 
+/* LLVM would drop the mask from a load through a reference, or hoist it, even if the object is
+   gone. As an argument of another function, the reference is a plain pointer. */
+static bool may_read_freed(Nest *nest, bool is_nest) {
+  ReferenceList references = references_under(nest, nest->root);
+  FOR_EACH (read, references) {
+    const Expr *base = read.access->array->base;
+    if (read.writes || !base || base->kind != EXPR_VALUE ||
+        !(is_nest || read.node->predicate || read.node->constraints.count))
+      continue;
+    uint64_t size;
+    LoopxGetReadableObject(nest->context->function, base->value, &size);
+    if (size && may_be_freed(nest->context, base->value))
+      return true;
+  }
+  return false;
+}
+
 bool commit_nest(Nest *nest, const char *description) {
   Context *context = nest->context;
   LoopxLoopRef first = nest->loops.items[0];
@@ -80,7 +99,8 @@ bool commit_nest(Nest *nest, const char *description) {
   bool is_nest = nest->deepest_trips.count > 1;
   FastPath path = lower_nest(nest);
   if (context->automatic &&
-      ((is_nest && size >= LEAST_OUTLINED_SIZE) || UNSAFE(burdens_recursion(nest))))
+      ((is_nest && size >= LEAST_OUTLINED_SIZE) || UNSAFE(burdens_recursion(nest)) ||
+       UNSAFE(may_read_freed(nest, is_nest))))
     outline_fast_path(context, path);
   return true;
 }
