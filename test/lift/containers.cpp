@@ -20,6 +20,21 @@ KERNEL void multiply(Rows &c, const Rows &a, const Rows &b) {
         c[i][j] += a[i][k] * b[k][j];
 }
 
+// Only `a` has a known size, whether its rows are measured first or second.
+KERNEL void multiply_by_rows(Rows &c, const Rows &a, const Rows &b) {
+  for (size_t i = 0; i < a.size(); i++)
+    for (size_t k = 0; k < a[i].size(); k++)
+      for (size_t j = 0; j < b[k].size(); j++)
+        c[i][j] += a[i][k] * b[k][j];
+}
+
+KERNEL void multiply_into_rows(Rows &c, const Rows &a, const Rows &b) {
+  for (size_t i = 0; i < a.size(); i++)
+    for (size_t j = 0; j < c[i].size(); j++)
+      for (size_t k = 0; k < a[i].size(); k++)
+        c[i][j] += a[i][k] * b[k][j];
+}
+
 KERNEL void own_sizes(Vector &y, const Rows &a, const Vector &x) {
   for (size_t i = 0; i < a.size(); i++) {
     double sum = 0;
@@ -142,6 +157,8 @@ int main() {
   double *d = doubles(2 * N * N);
   Vector x = a[0], y = a[1], flat(d, d + N * N);
   FAST(multiply(c, a, b));
+  FAST(multiply_by_rows(c, a, b));
+  FAST(multiply_into_rows(c, a, b));
   FAST(own_sizes(y, a, x));
   FAST(int_counters(y, a));
   FAST(ranges(y.data(), a));

@@ -127,6 +127,13 @@ RAGGED(triangle, n)
 
 // A store ends the nest after the first row, and there is no other.
 RAGGED(one_row, *w)
+KERNEL void at_least_one_row(const int *n, const Row *rows, int **r) {
+  long i = 0;
+  do
+    for (long j = 0; j < rows[i].end - rows[i].begin; j++)
+      r[i + j][0] = rows[i].begin[j];
+  while (++i < *n);
+}
 
 // A store makes a check fail after the first row, which is the only one.
 KERNEL void checked_rows(long n, const int *size, const Row *rows) {
@@ -399,10 +406,27 @@ KERNEL void moved_table(long n, Links **table, Links *other) {
   }
 }
 
+// So it does if that table's lengths bound no loop.
+KERNEL void moved_lengths(const Row *a, const Row *a_end, Links **table, Links ***r, Links *other) {
+  for (long i = 0; i < a_end - a; i++)
+    for (long j = 0; j < a[i].end - a[i].begin; j++) {
+      const Links *links = &(*table)[i];
+      r[i][j] = other + (links->end - links->begin);
+    }
+}
+
 static void move_table(int n) {
   Links *table = before_a_hole(sizeof *table), *longer = calloc(n, sizeof *longer);
   *table = (Links){&table, &table + 1};
   EITHER(moved_table(n, &table, longer));
+  Row a[n];
+  Links **r[n];
+  for (int i = 0; i < n; i++) {
+    a[i] = (Row){&n, &n + 1};
+    r[i] = &table;
+  }
+  table = before_a_hole(sizeof *table);
+  EITHER(moved_lengths(a, a + n, &table, r, longer));
 }
 
 static void shorten_rows(int n) {
@@ -418,6 +442,8 @@ static void shorten_rows(int n) {
   only->begin[0] = 0;
   r[0][0] = n;
   EITHER(one_row(0, r[0], only, r));
+  r[0][0] = n;
+  EITHER(at_least_one_row(r[0], only, r));
   only->begin[0] = 1;
   FAILS(checked_rows(n, only->begin, only));
 }

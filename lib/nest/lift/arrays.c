@@ -268,6 +268,38 @@ static bool writes_other_rows(const Nest *nest, const Array *rows) {
   return false;
 }
 
+/* The load or row length in the array that the guard takes to be fixed, or null. */
+static const Hoisted *hoisted_in(Sorter *sorter, const Array *array) {
+  const Hoisted *hoisted = sorter->hoisted[array->number];
+  if (!hoisted)
+    PRECAUTION(hoisted = length_in_table(sorter->lifter, array));
+  return hoisted;
+}
+
+static bool may_be_overwritten(Sorter *sorter, const Expr *expr) {
+  ExprList parts = hoisted_under(sorter->nest, expr);
+  FOR_EACH (array, sorter->nest->arrays) {
+    const Hoisted *hoisted = sorter->checked[array->number] ? hoisted_in(sorter, array) : NULL;
+    FOR_EACH (part, parts)
+      if (map_get(&sorter->lifter->hoisted_of, part) == hoisted)
+        return true;
+  }
+  return false;
+}
+
+/* Whether a store might change which row lengths the nest reads. It cannot by moving another array,
+   as it may seem to where LLVM has dropped the type from the load of a vector's base. */
+static bool may_change_course(Sorter *sorter) {
+  bool may = false;
+  FOR_EACH (symbol, sorter->nest->symbols)
+    may = may || UNSAFE(may_be_overwritten(sorter, symbol.value));
+  FOR_EACH (step, sorter->nest->steps)
+    may = may || (step.condition && UNSAFE(may_be_overwritten(sorter, step.condition)));
+  FOR_EACH (rows, sorter->nest->row_lengths)
+    may = may || UNSAFE(may_be_overwritten(sorter, rows.length));
+  return may;
+}
+
 /* A store into a row may change a bound or a row's length and end the nest early, so its tables
    need not be as long as the bounds say. The guard can look for that row, but not in two tables:
    either may be the short one. And it reads the rows' lengths first, so it needs other proof that
@@ -276,14 +308,12 @@ static void find_rows_over_hoisted(Sorter *sorter) {
   FOR_EACH (pair, sorter->nest->disjoint) {
     Array *rows = pair.a->kind == ARRAY_ROWS ? pair.a : pair.b;
     const Array *other = rows == pair.a ? pair.b : pair.a;
-    const Hoisted *hoisted = sorter->hoisted[other->number];
-    if (!hoisted)
-      PRECAUTION(hoisted = length_in_table(sorter->lifter, other));
+    const Hoisted *hoisted = hoisted_in(sorter, other);
     if (!hoisted || rows->kind != ARRAY_ROWS)
       continue;
     PRECAUTION(rows->may_hold_hoisted = true);
     if (UNSAFE(writes_other_rows(sorter->nest, rows)) ||
-        !ASSUMED(assume_lengths_readable(sorter->lifter)))
+        (sorter->lifter->has_unsized_lengths && may_change_course(sorter)))
       rule_out_hoisted(sorter->lifter, hoisted);
   }
 }

@@ -100,6 +100,7 @@ typedef struct {
   ArrayList provisional;
   Array *errno_array;
   const char *errno_writer;
+  bool has_unsized_lengths; /* A table of row lengths may be shorter than the bounds say. */
 } Lifter;
 
 /* region.c */
@@ -230,8 +231,6 @@ void require_equal_rows(Lifter *lifter);
 /* A row length that is read from the array, or null. */
 Hoisted *length_in_table(Lifter *lifter, const Array *table);
 
-/* Whether the guard can tell that each table of row lengths exists as far as it will read it. */
-bool assume_lengths_readable(Lifter *lifter);
 bool find_table(Lifter *lifter, ValueList loads, Array *rows, bool is_read_by_guard);
 
 /* control.c */

@@ -202,13 +202,16 @@ static bool assume_within_size(Lifter *lifter, RowLength *rows) {
   Nest *nest = lifter->nest;
   const Array *ends = rows->ends;
   FOR_EACH (symbol, nest->symbols) {
-    LLVMValueRef begin;
-    int64_t bytes = symbol.value->value ? counted_bytes(symbol.value->value, &begin) : 0;
+    LLVMValueRef begin, count = symbol.value->value;
+    /* LLVM may count a loop to `max(size, 1)`. */
+    if (count && is_intrinsic(count, "llvm.umax"))
+      count = LLVMGetOperand(count, 0);
+    int64_t bytes = count ? counted_bytes(count, &begin) : 0;
     if (!bytes || !SAFE(invariant_of(lifter, begin) == ends->base) ||
         !is_tested_before(lifter, (Symbol)(symbol_index + 1), rows->block))
       continue;
-    rows->size = POLY(scale, nest, POLY(symbol, nest, (Symbol)(symbol_index + 1)), bytes);
-    bool is_within = assume_from_base(nest, rows);
+    rows->size = POLY(scale, nest, symbol_for(lifter, invariant_of(lifter, count), false), bytes);
+    bool is_within = true;
     FOR_EACH (high, ends->table.highs)
       is_within = is_within && assume_over(nest, NULL, POLY(subtract, nest, rows->size, high));
     return is_within;
@@ -216,42 +219,31 @@ static bool assume_within_size(Lifter *lifter, RowLength *rows) {
   return false;
 }
 
-bool assume_lengths_readable(Lifter *lifter) {
-  for (unsigned i = 0; i < lifter->nest->row_lengths.count; i++)
-    if (!assume_within_size(lifter, &lifter->nest->row_lengths.items[i]))
-      return false;
-  return true;
-}
-
-/* In the order in which the nest first needs them: one may decide whether it reads the next. */
-static HoistedList scheduled_lengths(Lifter *lifter) {
-  HoistedList lengths = {0};
-  FOR_EACH (step, lifter->nest->steps)
-    FOR_EACH (length, lifter->hoisted)
-      if (length->distance && length->expr == step.hoisted)
-        LIST_PUSH(lifter->arena, lengths, length);
-  return lengths;
-}
-
 /* The nest runs as assumed until it meets a row that the guard rejects, and may then end. So the
    guard may search one table from its base up to that row, once it has checked all else. Any table
    that it searches sooner must vouch for its own size. */
 void require_equal_rows(Lifter *lifter) {
   Nest *nest = lifter->nest;
-  HoistedList lengths = scheduled_lengths(lifter);
-  FOR_EACH (length, lengths) {
+  RowLength unsized = {0};
+  FOR_EACH (length, lifter->hoisted) {
+    if (!length->distance || !length->scheduled)
+      continue;
     Array *ends = NEW(lifter->arena, Array);
     ends->base = length->address.base;
     RowLength rows = {ends, length->distance, length->expr, length->block, length->due, {0}};
-    bool is_last = SAFE(length_index + 1 == lengths.count) && SAFE(!rows.due);
-    if (find_table(lifter, length->begins, NULL, false) &&
-        find_table(lifter, length->ends, ends, true) &&
-        (is_last ? ASSUMED(assume_from_base(nest, &rows))
-                 : ASSUMED(assume_within_size(lifter, &rows))))
+    bool is_found = find_table(lifter, length->begins, NULL, false) &&
+                    find_table(lifter, length->ends, ends, true) &&
+                    ASSUMED(assume_from_base(nest, &rows));
+    if (is_found && ASSUMED(assume_within_size(lifter, &rows)))
       LIST_PUSH(lifter->arena, nest->row_lengths, rows);
+    else if (is_found && SAFE(!unsized.ends) && SAFE(!rows.due))
+      unsized = rows;
     else
       rule_out_hoisted(lifter, length);
   }
+  lifter->has_unsized_lengths = unsized.ends != NULL;
+  if (unsized.ends)
+    LIST_PUSH(lifter->arena, nest->row_lengths, unsized);
 }
 
 Hoisted *length_in_table(Lifter *lifter, const Array *table) {
