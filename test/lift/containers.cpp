@@ -142,6 +142,33 @@ KERNEL void views(View out, View in, size_t width) {
   }
 }
 
+struct Marker {
+  int size, mark;
+};
+
+KERNEL void release(Marker *marker) {
+  if (marker->size == 0)
+    munmap(marker, sizeof *marker);
+}
+
+// The object is gone, and the nest skips every read of it.
+KERNEL void marked_if_alive(int n, Marker &marker, int *y, const int *a) {
+  release(&marker);
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      if (a[i * n + j] < 0)
+        y[i * n + j] = marker.mark / a[i * n + j];
+}
+
+// It is not gone if it has been used since the call, so the guard may read the size again.
+KERNEL void marked(Marker &marker, int *y, const int *a) {
+  release(&marker);
+  for (int j = 0; j < marker.size; j++)
+    for (int i = 0; i < marker.size; i++)
+      if (a[i * marker.size + j] > 99)
+        y[i * marker.size + j] = marker.mark;
+}
+
 HELPER Rows make_rows(int n) {
   Rows rows;
   for (int i = 0; i < n; i++) {
@@ -170,4 +197,6 @@ int main() {
   FAST(of_bytes({N, bytes(N * N)}, {N, bytes(N * N)}, {N, bytes(N * N)}));
   FAST(fixed(*(Fixed *)floats(N * N), *(Fixed *)floats(N * N)));
   FAST(views({floats(N), N}, {floats(N * N), N * N}, N));
+  EITHER(marked_if_alive(N, *(Marker *)after_a_hole(), ints(N * N), ints(N * N)));
+  FAST(marked(*new Marker{N, 1}, ints(N * N), ints(N * N)));
 }

@@ -1,5 +1,6 @@
 /* Orders what the guard runs ahead of the nest. It may run a load or division only once it knows
    that the nest would, and with the same operands. */
+#include "analysis/freeing.h"
 #include "emit/build.h"
 #include "emit/widen.h"
 #include "nest/lift/lifter.h"
@@ -104,6 +105,39 @@ bool is_readable(const Lifter *lifter, Affine address, unsigned size) {
                                      (uint64_t)offset + size, nest_entry(lifter)));
 }
 
+/* Whether on some path to the nest a call follows the last access to the object. */
+static bool is_unused_since_call(Lifter *lifter, LLVMValueRef object) {
+  ValueList waiting = {0};
+  Map seen = {0};
+  LIST_PUSH(lifter->arena, waiting, nest_entry(lifter));
+  while (waiting.count) {
+    LLVMValueRef each = waiting.items[--waiting.count];
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(each);
+    for (; each && each != object; each = LLVMGetPreviousInstruction(each)) {
+      if (is_plain_access(each) && pointer_root(access_pointer(each)) == object)
+        break;
+      if (LoopxMayWriteMemory(each) && !is_plain_access(each) && !intrinsic_of(each))
+        return true;
+    }
+    BlockList before = each ? (BlockList){0} : predecessors_of(lifter->context, block);
+    FOR_EACH (from, before)
+      if (!map_get(&seen, from)) {
+        map_put(lifter->arena, &seen, from, from);
+        LIST_PUSH(lifter->arena, waiting, LLVMGetBasicBlockTerminator(from));
+      }
+  }
+  return false;
+}
+
+/* LLVM calls a reference readable even after its object has been freed. */
+static bool is_alive(Lifter *lifter, Expr *base) {
+  FOR_EACH (other, lifter->hoisted)
+    if (other->scheduled && other->address.base == base)
+      return true;
+  return !may_be_freed(lifter->context, base->value) ||
+         !is_unused_since_call(lifter, pointer_root(base->value));
+}
+
 /* Symbols are mostly sizes, so a guard that required `-radius >= 0` would hardly ever pass. */
 static bool is_plausible(const Nest *nest, Poly constraint) {
   bool has_positive = constraint.count == 0;
@@ -153,7 +187,8 @@ static void schedule_hoisted(Lifter *lifter, const Place *place, LLVMValueRef in
       SAFE(!find_unloaded(lifter, expr, hoisted)) &&
       (expr->opcode == LLVMFreeze ||
        (LLVMIsALoadInst(instruction) &&
-        is_readable(lifter, hoisted->address, size_of(nest, expr->type))) ||
+        is_readable(lifter, hoisted->address, size_of(nest, expr->type)) &&
+        SAFE(is_alive(lifter, hoisted->address.base))) ||
        (SAFE(!follows_store(lifter, instruction)) && require_reached(lifter, place)));
   if (!hoisted->scheduled)
     return;
