@@ -4,12 +4,9 @@
 #include "analysis/cold.h"
 #include "analysis/function.h"
 #include "analysis/ir.h"
-#include "analysis/misvectorized.h"
-#include "analysis/pragma.h"
-#include "analysis/traits.h"
-#include "emit/build.h"
 #include "loopx/glue/edit.h"
 #include "passes/admission.h"
+#include "passes/seal.h"
 #include "passes/settings.h"
 #include "support/decision.h"
 
@@ -160,17 +157,6 @@ static void note_change(Run *run, LLVMValueRef header) {
       LIST_REMOVE(run->untouched, i);
 }
 
-/* A link runs the pipeline again. It must not copy our copies, nor take a loop whose share of the
-   work only we have changed. It is for loops that call what it may by then have inlined. */
-static void seal(Context *context, LoopxLoopRef loop, bool is_changed) {
-  LLVMValueRef latch_branch = LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop));
-  if (context->automatic && !is_done(loop) && (is_changed || !has_call(context, loop)))
-    mark_done(latch_branch);
-  if (is_changed && !(forbidden_changes(loop) & CHANGE_VECTORIZE) &&
-      llvm_may_misvectorize(context, loop))
-    mark_vectorized(latch_branch);
-}
-
 static void seal_loops(Run *run) {
   Context *context = &run->context;
   Map is_untouched = {0};
@@ -182,7 +168,7 @@ static void seal_loops(Run *run) {
   FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function)) {
     LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
     if (loop && LoopxGetLoopHeader(loop) == block && LoopxGetLoopLatch(loop))
-      seal(context, loop, !map_get(&is_untouched, block));
+      seal_loop(context, loop, !map_get(&is_untouched, block));
   }
 }
 
@@ -251,6 +237,7 @@ bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
     changed = run.decisions.count && !run.broken;
     if (changed) {
       seal_loops(&run);
+      seal_departures(context);
       LoopxReplaceBodyWithCopy(function, context->function);
     }
     LoopxDisposeCopy(context->function);
