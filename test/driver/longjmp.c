@@ -3,8 +3,8 @@
 // RUN:   -pass-remarks=loopx -o %t.bc 2>&1 | grep 'specialised for an inner count' | count 1
 // RUN: clang -O2 %t.bc -o %t && %t | FileCheck %s
 // The same, where `restrict` has become metadata.
-// RUN: %emit-ir -DINLINED %s \
-// RUN:   | %opt -passes='always-inline,function(sroa,simplifycfg,loop(loop-rotate),loopx-specialize)' \
+// RUN: %emit-ir -DINLINED %s | opt -passes='function(sroa),always-inline' \
+// RUN:   | %opt -passes='simplifycfg,loop(loop-rotate),loopx-specialize' \
 // RUN:   -pass-remarks=loopx -o %t.bc 2>&1 | grep 'specialised for an inner count' | count 1
 // RUN: clang -O2 %t.bc -o %t && %t | FileCheck %s
 #include <setjmp.h>
