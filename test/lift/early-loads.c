@@ -169,6 +169,19 @@ KERNEL void sized_rows(const Row *a, const Row *a_end, const Row *b, const Row *
   }
 }
 
+// A difference of integers says nothing of the table, and the other table has no size at all.
+KERNEL void sized_by_integers(long n, const Row *a, const Row *b, const Row *b_end, float *y) {
+  for (long i = 0; i < n; i++) {
+    if (i >= ((long)b_end - (long)b) >> 4)
+      fail();
+    long size = b[i].end - b[i].begin;
+    if (a[i].end - a[i].begin < size)
+      fail();
+    for (long j = 0; j < size; j++)
+      y[i] += a[i].begin[j] * b[i].begin[j];
+  }
+}
+
 // The weight is read only if every row passes its check. In the second, a store ends the nest too.
 #define WEIGHED_ROWS(name, count)                                                                  \
   KERNEL void name(const int *n, const Row *a, const Row *a_end, const float *w, int *y) {         \
@@ -218,6 +231,7 @@ static void mismatch_rows(int n) {
     whole[i] = (Row){row, row + n - (i > 0)};
   b[1].end++;
   FAILS(sized_rows(whole, whole + n, b, (Row *)((long)b + n * sizeof *b), floats(n)));
+  FAILS(sized_by_integers(n, whole, b, (Row *)((long)b + n * sizeof *b), floats(n)));
   whole[1].end = row;
   FAILS(weighed_rows(&n, whole, whole + n, NULL, ints(n)));
   FAILS(rows_counted_later(n, whole, whole + n, NULL, floats(n)));
@@ -302,14 +316,13 @@ KERNEL void by_last_row(long n, const Row *a, const float *w, float *y) {
 
 // The ends mean nothing unless the nest gets as far as to use them.
 #define LATE_SIZES(name, before, after)                                                            \
-  KERNEL void name(long n, int is_sized, const Row *a, const Row *a_end, const Row *b,             \
-                   const Row *b_end, float *y) {                                                   \
+  KERNEL void name(long n, int is_sized, const Row *a, const Row *a_end, const Row *b, float *y) { \
     for (long i = 0; i < n; i++) {                                                                 \
       if (before)                                                                                  \
         if (i >= a_end - a)                                                                        \
           fail();                                                                                  \
       long size = a[i].end - a[i].begin;                                                           \
-      for (long k = 0; k < b_end - b; k++) {                                                       \
+      for (long k = 0; k < n; k++) {                                                               \
         if (b[k].end - b[k].begin < size)                                                          \
           fail();                                                                                  \
         y[i] += b[k].begin[0];                                                                     \
@@ -329,15 +342,15 @@ static void stop_at_short_row(int n) {
   full.end = full.begin + n;
   for (int i = 0; i < n; i++)
     b[i] = full;
-  FAST(sized_first(n, 1, b, b + n, b, b + n, floats(n)));
+  FAST(sized_first(n, 1, b, b + n, b, floats(n)));
   two[0] = two[1] = low[1] = full;
   b[1].end = b[n - 1].end = full.begin;
   EITHER(until_other_short(n, two, b, floats(n)));
   EITHER(until_short_below(n, low + 1, NULL, floats(n)));
   EITHER(by_last_row(n, b, NULL, floats(n)));
   const Row *stale = (Row *)((uintptr_t)two + n * sizeof *two);
-  FAILS(sized_last(n, 1, two, stale, b, b + n, floats(n)));
-  FAILS(sized_if_asked(n, 0, two, stale, b, b + n, floats(n)));
+  FAILS(sized_last(n, 1, two, stale, b, floats(n)));
+  FAILS(sized_if_asked(n, 0, two, stale, b, floats(n)));
 }
 
 static void skip_rows(int n) {
