@@ -1,6 +1,7 @@
 #include "analysis/misvectorized.h"
 
 #include "analysis/counted.h"
+#include "analysis/target.h"
 #include "analysis/traits.h"
 
 enum { SHORT_PERIOD_BITS = 8, MAX_ADDRESS_DEPTH = 6, MANY_ACCESSES = 64 };
@@ -55,6 +56,30 @@ static bool has_group_and_result(Context *context, LoopxLoopRef loop, ValueList 
   return stores > 1 && has_result;
 }
 
+static bool is_added_to(LLVMValueRef value) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (opcode_of(user) == LLVMAdd || opcode_of(user) == LLVMSub ||
+        (LLVMIsACastInst(user) && is_added_to(user)))
+      return true;
+  }
+  return false;
+}
+
+/* On AArch64, `count -= a[i] != key` in a byte becomes a dot product that has the wrong sign. */
+static bool has_byte_tally(Context *context, LoopxLoopRef loop, ValueList instructions) {
+  unsigned tests = 0;
+  bool has_tally = false;
+  Induction induction;
+  FOR_EACH (each, instructions) {
+    tests += integer_bits(LLVMTypeOf(each)) == 1;
+    has_tally =
+        has_tally || (is_header_phi(loop, each) && integer_bits(LLVMTypeOf(each)) == 8 &&
+                      is_added_to(each) && !find_induction(context, loop, each, &induction));
+  }
+  return has_tally && tests > 1 && describe_target(context).architecture == ARCHITECTURE_AARCH64;
+}
+
 /* Each may become an access for each lane, and LLVM then spends minutes on comparing them all.
    Where costs are weighed, such a loop is not copied often. */
 static bool has_too_many_accesses(Context *context, ValueList instructions) {
@@ -70,5 +95,6 @@ bool llvm_may_misvectorize(Context *context, LoopxLoopRef loop) {
   ValueList instructions = loop_instructions(context, loop);
   return UNSAFE(has_masked_subscript(context, loop, instructions)) ||
          UNSAFE(has_group_and_result(context, loop, instructions)) ||
+         UNSAFE(has_byte_tally(context, loop, instructions)) ||
          has_too_many_accesses(context, instructions);
 }
