@@ -80,6 +80,50 @@ static bool has_byte_tally(Context *context, LoopxLoopRef loop, ValueList instru
   return has_tally && tests > 1 && describe_target(context).architecture == ARCHITECTURE_AARCH64;
 }
 
+/* Whether each link from the phi to its next value has only one operand that varies. */
+static bool steps_always(LoopxLoopRef loop, LLVMValueRef phi) {
+  LLVMValueRef link = incoming_from(phi, LoopxGetLoopLatch(loop));
+  while (link != phi) {
+    LLVMValueRef varying = NULL;
+    if (!defined_in_loop(loop, link) || LLVMIsAPHINode(link) || integer_bits(LLVMTypeOf(link)) == 1)
+      return false;
+    for (int i = 0; i < LLVMGetNumOperands(link); i++) {
+      if (!defined_in_loop(loop, LLVMGetOperand(link, i)))
+        continue;
+      if (varying)
+        return false;
+      varying = LLVMGetOperand(link, i);
+    }
+    if (!varying)
+      return false;
+    link = varying;
+  }
+  return true;
+}
+
+static bool meets_fixed_limit(LoopxLoopRef loop, LLVMValueRef value) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsACastInst(user)
+            ? meets_fixed_limit(loop, user)
+            : LLVMIsAICmpInst(user) && !(defined_in_loop(loop, LLVMGetOperand(user, 0)) &&
+                                         defined_in_loop(loop, LLVMGetOperand(user, 1))))
+      return true;
+  }
+  return false;
+}
+
+/* `if (at < last) at++; else done = true` is taken to step in its last trip too. */
+static bool has_inclusive_counter(LoopxLoopRef loop) {
+  FOR_EACH_PHI (phi, LoopxGetLoopHeader(loop)) {
+    LLVMValueRef next = incoming_from(phi, LoopxGetLoopLatch(loop));
+    if (meets_fixed_limit(loop, phi) && !steps_always(loop, phi) &&
+        (is_used_after(loop, phi) || (defined_in_loop(loop, next) && is_used_after(loop, next))))
+      return true;
+  }
+  return false;
+}
+
 /* Each may become an access for each lane, and LLVM then spends minutes on comparing them all.
    Where costs are weighed, such a loop is not copied often. */
 static bool has_too_many_accesses(Context *context, ValueList instructions) {
@@ -96,5 +140,5 @@ bool llvm_may_misvectorize(Context *context, LoopxLoopRef loop) {
   return UNSAFE(has_masked_subscript(context, loop, instructions)) ||
          UNSAFE(has_group_and_result(context, loop, instructions)) ||
          UNSAFE(has_byte_tally(context, loop, instructions)) ||
-         has_too_many_accesses(context, instructions);
+         UNSAFE(has_inclusive_counter(loop)) || has_too_many_accesses(context, instructions);
 }
