@@ -83,6 +83,15 @@ void LoopxDisposeCopy(LoopxFunctionRef Copy) {
   delete Copy;
 }
 
+LoopxFunctionRef LoopxOpenFunction(LoopxFunctionRef F, LLVMValueRef Other) {
+  return new LoopxOpaqueFunction{*unwrap<Function>(Other), F->Manager};
+}
+
+void LoopxCloseFunction(LoopxFunctionRef Other) {
+  Other->Manager->clear(Other->Function, "");
+  delete Other;
+}
+
 void LoopxInvalidateAnalyses(LoopxFunctionRef F) {
   if (F->Standard) {
     F->Standard->DT.recalculate(F->Function);

@@ -157,7 +157,7 @@ static void note_change(Run *run, LLVMValueRef header) {
       LIST_REMOVE(run->untouched, i);
 }
 
-static void seal_loops(Run *run) {
+static void seal(Run *run) {
   Context *context = &run->context;
   Map is_untouched = {0};
   FOR_EACH (original, run->untouched) {
@@ -165,11 +165,7 @@ static void seal_loops(Run *run) {
     if (loop && loop_size(context, loop) == original.size)
       map_put(context->arena, &is_untouched, LoopxGetLoopHeader(loop), run);
   }
-  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function)) {
-    LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
-    if (loop && LoopxGetLoopHeader(loop) == block && LoopxGetLoopLatch(loop))
-      seal_loop(context, loop, !map_get(&is_untouched, block));
-  }
+  seal_function(context, &is_untouched);
 }
 
 static void offer_loops(Run *run, const Pass *pass) {
@@ -236,8 +232,7 @@ bool loopx_run_on_function(LoopxPipeline *pipeline, const LoopxRequest *request,
     }
     changed = run.decisions.count && !run.broken;
     if (changed) {
-      seal_loops(&run);
-      seal_departures(context);
+      seal(&run);
       LoopxReplaceBodyWithCopy(function, context->function);
     }
     LoopxDisposeCopy(context->function);

@@ -6,15 +6,47 @@
 #include "analysis/traits.h"
 #include "emit/build.h"
 
+/* The loop that the block heads, if that has one latch. */
+static LoopxLoopRef loop_at(Context *context, LLVMBasicBlockRef block) {
+  LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
+  return loop && LoopxGetLoopHeader(loop) == block && LoopxGetLoopLatch(loop) ? loop : NULL;
+}
+
+static void avoid_misvectorizing(Context *context, LoopxLoopRef loop) {
+  if (!(forbidden_changes(loop) & CHANGE_VECTORIZE) && llvm_may_misvectorize(context, loop))
+    mark_vectorized(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop)));
+}
+
 /* A link runs the pipeline again. It must not copy our copies, nor take a loop whose share of the
    work only we have changed. It is for loops that call what it may by then have inlined. */
-void seal_loop(Context *context, LoopxLoopRef loop, bool is_changed) {
-  LLVMValueRef latch_branch = LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop));
-  if (context->automatic && !is_done(loop) && (is_changed || !has_call(context, loop)))
-    mark_done(latch_branch);
-  if (is_changed && !(forbidden_changes(loop) & CHANGE_VECTORIZE) &&
-      llvm_may_misvectorize(context, loop))
-    mark_vectorized(latch_branch);
+static void seal_loops(Context *context, const Map *untouched) {
+  FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function)) {
+    LoopxLoopRef loop = loop_at(context, block);
+    if (!loop)
+      continue;
+    bool is_changed = !map_get(untouched, block);
+    if (context->automatic && !is_done(loop) && (is_changed || !has_call(context, loop)))
+      mark_done(LLVMGetBasicBlockTerminator(LoopxGetLoopLatch(loop)));
+    if (is_changed)
+      avoid_misvectorizing(context, loop);
+  }
+}
+
+/* The functions that were cut out of the working copy follow it in the module. */
+static void seal_parts(Context *context) {
+  for (LLVMValueRef function = LLVMGetNextFunction(LoopxGetFunctionValue(context->function));
+       function; function = LLVMGetNextFunction(function)) {
+    if (LLVMIsDeclaration(function))
+      continue;
+    Context part = *context;
+    part.function = LoopxOpenFunction(context->function, function);
+    FOR_EACH_BLOCK (block, function) {
+      LoopxLoopRef loop = loop_at(&part, block);
+      if (loop)
+        PRECAUTION(avoid_misvectorizing(&part, loop));
+    }
+    LoopxCloseFunction(part.function);
+  }
 }
 
 static bool is_in_restrict_scope(Context *context, LLVMValueRef call) {
@@ -29,7 +61,7 @@ static bool is_in_restrict_scope(Context *context, LLVMValueRef call) {
 
 /* LLVM takes a store through a `restrict` pointer for dead if every path that returns overwrites
    it. Our copies of a loop's body make such stores. The fence has no machine code. */
-void seal_departures(Context *context) {
+static void seal_departures(Context *context) {
   FOR_EACH_BLOCK (block, LoopxGetFunctionValue(context->function)) {
     LLVMValueRef last = LLVMGetBasicBlockTerminator(block), call = LLVMGetPreviousInstruction(last);
     if (!LLVMIsAUnreachableInst(last) || !LLVMIsACallInst(call) || intrinsic_of(call) ||
@@ -38,4 +70,10 @@ void seal_departures(Context *context) {
     build_before(context, call);
     PRECAUTION(LLVMBuildFence(context->builder, LLVMAtomicOrderingAcquireRelease, true, ""));
   }
+}
+
+void seal_function(Context *context, const Map *untouched) {
+  seal_loops(context, untouched);
+  seal_parts(context);
+  seal_departures(context);
 }

@@ -3,10 +3,9 @@
 #define LOOPX_PASSES_SEAL_H
 
 #include "support/context.h"
+#include "support/map.h"
 
-void seal_loop(Context *context, LoopxLoopRef loop, bool is_changed);
-
-/* Keeps the stores that precede a call that does not return, such as `longjmp`. */
-void seal_departures(Context *context);
+/* `untouched` holds the headers of the loops that no pass has changed. */
+void seal_function(Context *context, const Map *untouched);
 
 #endif

@@ -20,6 +20,10 @@ LoopxFunctionRef LoopxCopyFunction(LoopxFunctionRef F);
 void LoopxReplaceBodyWithCopy(LoopxFunctionRef F, LoopxFunctionRef Copy);
 void LoopxDisposeCopy(LoopxFunctionRef Copy);
 
+/* Another function of the module, such as one that was cut out of F. */
+LoopxFunctionRef LoopxOpenFunction(LoopxFunctionRef F, LLVMValueRef Other);
+void LoopxCloseFunction(LoopxFunctionRef Other);
+
 void LoopxInvalidateAnalyses(LoopxFunctionRef F);
 
 /* Runs a function pipeline in `opt`'s syntax. */
