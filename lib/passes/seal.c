@@ -5,6 +5,7 @@
 #include "analysis/pragma.h"
 #include "analysis/traits.h"
 #include "emit/build.h"
+#include "emit/zeros.h"
 
 /* The loop that the block heads, if that has one latch. */
 static LoopxLoopRef loop_at(Context *context, LLVMBasicBlockRef block) {
@@ -45,6 +46,7 @@ static void seal_parts(Context *context) {
       if (loop)
         PRECAUTION(avoid_misvectorizing(&part, loop));
     }
+    hide_extreme_zeros(&part);
     LoopxCloseFunction(part.function);
   }
 }
@@ -76,4 +78,5 @@ void seal_function(Context *context, const Map *untouched) {
   seal_loops(context, untouched);
   seal_parts(context);
   seal_departures(context);
+  hide_extreme_zeros(context);
 }
