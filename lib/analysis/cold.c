@@ -24,7 +24,7 @@ bool is_cold(Context *context, LoopxLoopRef loop) {
 static double block_work(LoopxFunctionRef function, LLVMBasicBlockRef block) {
   unsigned work = 0;
   FOR_EACH_INSTRUCTION (instruction, block) {
-    bool calls = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+    bool calls = is_call_site(instruction);
     if (!LLVMIsAPHINode(instruction) && !(calls && is_annotation(instruction)))
       work += calls && !intrinsic_of(instruction) ? CALL_WORK : 1;
   }

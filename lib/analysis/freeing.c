@@ -6,8 +6,8 @@
 bool may_free(LLVMValueRef function) {
   FOR_EACH_BLOCK (block, function)
     FOR_EACH_INSTRUCTION (call, block)
-      if ((LLVMIsACallInst(call) || LLVMIsAInvokeInst(call)) && !intrinsic_of(call) &&
-          LoopxMayWriteMemory(call) && !LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)))
+      if (is_call_site(call) && !intrinsic_of(call) && LoopxMayWriteMemory(call) &&
+          !LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(block)))
         return !has_attribute(function, "nofree");
   return false;
 }

@@ -9,8 +9,8 @@ unsigned function_size(LLVMValueRef function) {
 }
 
 unsigned size_once_inlined(LLVMValueRef instruction, unsigned limit) {
-  bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-  LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+  LLVMValueRef callee =
+      is_call_site(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
   unsigned size = !is_annotation(instruction);
   if (!callee || has_attribute(callee, "noinline"))
     return size;

@@ -2,6 +2,8 @@
 
 LLVMOpcode opcode_of(LLVMValueRef value) { return LLVMGetInstructionOpcode(value); }
 
+bool is_call_site(LLVMValueRef value) { return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value); }
+
 unsigned intrinsic_of(LLVMValueRef value) {
   return LLVMIsAIntrinsicInst(value) ? LLVMGetIntrinsicID(LLVMGetCalledValue(value)) : 0;
 }
@@ -78,8 +80,12 @@ LLVMIntPredicate swapped_predicate(LLVMIntPredicate predicate) {
 
 bool is_signed_predicate(LLVMIntPredicate predicate) { return predicate >= LLVMIntSGT; }
 
+unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
 bool has_attribute(LLVMValueRef function, const char *name) {
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  unsigned kind = attribute_kind(name);
   return kind ? LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind)
               : LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name,
                                               (unsigned)strlen(name));
@@ -94,6 +100,11 @@ BlockList predecessors_of(Context *context, LLVMBasicBlockRef block) {
   BlockList blocks = {NEW_ARRAY(context->arena, LLVMBasicBlockRef, count), count, count};
   LoopxGetPredecessors(block, blocks.items);
   return blocks;
+}
+
+LoopxLoopRef loop_headed_by(Context *context, LLVMBasicBlockRef block) {
+  LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
+  return loop && LoopxGetLoopHeader(loop) == block ? loop : NULL;
 }
 
 BlockList loop_blocks(Context *context, LoopxLoopRef loop) {

@@ -21,6 +21,9 @@ typedef LIST(LLVMValueRef) ValueList;
 /* 0 for a value that is not an instruction. */
 LLVMOpcode opcode_of(LLVMValueRef value);
 
+/* A call or an invoke. */
+bool is_call_site(LLVMValueRef value);
+
 /* 0 for anything but a call of an intrinsic. */
 unsigned intrinsic_of(LLVMValueRef value);
 unsigned intrinsic_named(const char *name);
@@ -49,12 +52,16 @@ LLVMIntPredicate inverse_predicate(LLVMIntPredicate predicate);
 LLVMIntPredicate swapped_predicate(LLVMIntPredicate predicate);
 bool is_signed_predicate(LLVMIntPredicate predicate);
 
+unsigned attribute_kind(const char *name);
 bool has_attribute(LLVMValueRef function, const char *name);
 
 /* Whether the program may have no library, not even the compiler's for wide divisions. */
 bool is_freestanding(Context *context);
 
 BlockList predecessors_of(Context *context, LLVMBasicBlockRef block);
+
+/* Null if the block is not a header. */
+LoopxLoopRef loop_headed_by(Context *context, LLVMBasicBlockRef block);
 
 /* In reverse post-order, inner loops included. */
 BlockList loop_blocks(Context *context, LoopxLoopRef loop);

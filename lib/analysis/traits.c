@@ -46,8 +46,7 @@ bool has_stack_slot(BlockList blocks) {
 bool has_call(Context *context, LoopxLoopRef loop) {
   ValueList instructions = loop_instructions(context, loop);
   FOR_EACH (instruction, instructions)
-    if ((LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
-        !is_annotation(instruction) &&
+    if (is_call_site(instruction) && !is_annotation(instruction) &&
         (!intrinsic_of(instruction) || LoopxMayWriteMemory(instruction)))
       return true;
   return false;

@@ -26,10 +26,6 @@ static unsigned bytes_of(Context *context, LLVMTypeRef type) {
   return (unsigned)LLVMStoreSizeOfType(context->layout, type);
 }
 
-static unsigned attribute_kind(const char *name) {
-  return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
 static void add_attribute(Context *context, LLVMValueRef call, LLVMAttributeIndex index,
                           const char *name, uint64_t value) {
   LLVMAddCallSiteAttribute(call, index,

@@ -75,7 +75,7 @@ bool may_change_function(Context *context) {
 
 static bool is_convergent(LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
-  unsigned kind = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent"));
+  unsigned kind = attribute_kind("convergent");
   return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, kind) ||
          (LLVMIsAFunction(callee) && has_attribute(callee, "convergent"));
 }
@@ -100,7 +100,7 @@ bool may_change_loop(Context *context, LoopxLoopRef loop) {
   BlockList blocks = loop_blocks(context, loop);
   FOR_EACH (block, blocks) {
     FOR_EACH_INSTRUCTION (instruction, block) {
-      bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+      bool is_call = is_call_site(instruction);
       if (UNSAFE(is_call && is_convergent(instruction)) || UNSAFE(LLVMIsACallBrInst(instruction)) ||
           UNSAFE(LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMTokenTypeKind))
         return decline(context, loop, REASON_UNSUPPORTED, NULL,

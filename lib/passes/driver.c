@@ -107,9 +107,7 @@ static void watch_headers(Run *run, LoopxLoopRef parent, LoopOrder order, WatchL
 /* Null if the header is gone, or is a header no more. */
 static LoopxLoopRef watched_loop(Context *context, unsigned watch) {
   LLVMValueRef header = LoopxGetWatchedValue(context->function, watch);
-  LoopxLoopRef loop =
-      header ? LoopxGetLoopFor(context->function, LLVMValueAsBasicBlock(header)) : NULL;
-  return loop && LoopxGetLoopHeader(loop) == LLVMValueAsBasicBlock(header) ? loop : NULL;
+  return header ? loop_headed_by(context, LLVMValueAsBasicBlock(header)) : NULL;
 }
 
 /* Declines a function of very many loops, since scalar evolution takes time in their square. */

@@ -9,8 +9,8 @@
 
 /* The loop that the block heads, if that has one latch. */
 static LoopxLoopRef loop_at(Context *context, LLVMBasicBlockRef block) {
-  LoopxLoopRef loop = LoopxGetLoopFor(context->function, block);
-  return loop && LoopxGetLoopHeader(loop) == block && LoopxGetLoopLatch(loop) ? loop : NULL;
+  LoopxLoopRef loop = loop_headed_by(context, block);
+  return loop && LoopxGetLoopLatch(loop) ? loop : NULL;
 }
 
 static void avoid_misvectorizing(Context *context, LoopxLoopRef loop) {
@@ -53,7 +53,7 @@ static void seal_parts(Context *context) {
 
 static bool is_in_restrict_scope(Context *context, LLVMValueRef call) {
   LLVMValueRef function = LoopxGetFunctionValue(context->function);
-  unsigned attribute = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
+  unsigned attribute = attribute_kind("noalias");
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
     if (LLVMGetEnumAttributeAtIndex(function, i + 1, attribute))
       return true;

@@ -46,8 +46,6 @@ typedef struct {
   LLVMBasicBlockRef block;
 } Hoisted;
 
-typedef LIST(Hoisted *) HoistedList;
-
 /* A loop's bound or a check, `poly >= 0`, and the block in which the loop or check begins. */
 typedef struct {
   Poly poly;
@@ -79,7 +77,7 @@ typedef struct {
   bool retry;
 
   Map invariants, exprs, depths, hoisted_of;
-  HoistedList hoisted;
+  LIST(Hoisted *) hoisted;
 
   NeedList needs;
   Binding *bindings;

@@ -198,8 +198,7 @@ static bool lift_fill(Lifter *lifter, const Place *place, LLVMValueRef call) {
   int64_t size = greatest_common_divisor(8, poly_content(length));
   size = greatest_common_divisor(
       size, greatest_common_divisor(poly_content(to.poly), poly_content(from.poly)));
-  LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
-      call, 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+  LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(call, 1, attribute_kind("align"));
   size = MIN(size, aligned ? (int64_t)LLVMGetEnumAttributeValue(aligned) : 1);
   Poly counter = POLY(iterator, nest, iterator);
   Poly count = POLY(divide, nest, length, POLY(constant, nest, size), &remainder);

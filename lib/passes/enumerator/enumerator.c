@@ -13,8 +13,7 @@ enum { PARAMETER_IMPLEMENTATIONS, PARAMETER_SIZE };
 enum { MAX_PAYING_LOOP = 150, MAX_BLOCKS_BEFORE = 4 };
 
 static bool is_call(LLVMValueRef instruction) {
-  return (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
-         !intrinsic_of(instruction);
+  return is_call_site(instruction) && !intrinsic_of(instruction);
 }
 
 /* If the instruction reads the object as far out as the key, the first load on the way there. */

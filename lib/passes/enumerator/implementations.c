@@ -25,9 +25,9 @@ static bool find_holder(Context *context, LoopxLoopRef loop, Method *method) {
 
 static bool read_method(Context *context, LoopxLoopRef loop, LLVMValueRef call, Method *method,
                         LLVMValueRef *object) {
-  if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) ||
-      LLVMIsAConstant(LLVMGetCalledValue(call)) || LLVMIsAInlineAsm(LLVMGetCalledValue(call)) ||
-      UNSAFE(LLVMGetNumOperandBundles(call)) || !LLVMGetNumArgOperands(call) ||
+  if (!is_call_site(call) || LLVMIsAConstant(LLVMGetCalledValue(call)) ||
+      LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || UNSAFE(LLVMGetNumOperandBundles(call)) ||
+      !LLVMGetNumArgOperands(call) ||
       LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, 0))) != LLVMPointerTypeKind)
     return false;
   int64_t offset;
@@ -55,7 +55,7 @@ static LLVMValueRef call_behind(LLVMValueRef condition, unsigned depth) {
   if (depth == MAX_DEPTH || !LLVMIsAInstruction(condition) || LLVMIsALoadInst(condition) ||
       LLVMIsAPHINode(condition))
     return NULL;
-  if (LLVMIsACallInst(condition) || LLVMIsAInvokeInst(condition))
+  if (is_call_site(condition))
     return LLVMIsAFunction(LLVMGetCalledValue(condition)) ? NULL : condition;
   LLVMValueRef call = NULL;
   for (int i = 0; !call && i < LLVMGetNumOperands(condition); i++)
@@ -202,8 +202,7 @@ static void search_users(Search *search, LLVMValueRef value, unsigned depth) {
       LLVMValueRef base = LoopxStripOffsets(search->context->layout, access_pointer(user), &offset);
       if (method->kind == CALLEE_IS_INVARIANT || depth || offset >= method->slot)
         add_candidate(search, search->function, base);
-    } else if (!(LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) ||
-               LLVMGetCalledValue(user) != value) {
+    } else if (!is_call_site(user) || LLVMGetCalledValue(user) != value) {
       add_candidate(search, search->function, user);
     }
   }

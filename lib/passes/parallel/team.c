@@ -45,10 +45,6 @@ const char *find_runtime_clash(Context *context) {
   return NULL;
 }
 
-static unsigned attribute_kind(const char *name) {
-  return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
 /* Without -fopenmp the references are weak, so that the program links and runs on one thread. With
    it they are not, since `--as-needed` would drop the library. */
 static LLVMValueRef declare(Context *context, Entry entry) {

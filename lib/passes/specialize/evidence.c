@@ -43,8 +43,8 @@ static bool read_callers(Context *context, LLVMValueRef root, Evidence *evidence
        use = LLVMGetNextUse(use)) {
     LLVMValueRef call = LLVMGetUser(use);
     int64_t value = 0;
-    if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) ||
-        LLVMGetCalledValue(call) != callee || position >= LLVMGetNumArgOperands(call) ||
+    if (!is_call_site(call) || LLVMGetCalledValue(call) != callee ||
+        position >= LLVMGetNumArgOperands(call) ||
         !get_constant(LLVMGetOperand(call, position), &value))
       continue;
     if (value > GREATEST_VALUE)

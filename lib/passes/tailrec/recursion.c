@@ -39,8 +39,7 @@ bool is_tail_call(const Return *way) {
 }
 
 bool has_parameter_attribute(LLVMValueRef function, unsigned index, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, index + 1,
-                                     LLVMGetEnumAttributeKindForName(name, strlen(name)));
+  return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind(name));
 }
 
 static bool copies_arguments(LLVMValueRef function) {

@@ -144,7 +144,7 @@ static LLVMValueRef build_adopted(Context *context, LLVMValueRef guess, LLVMValu
   LLVMValueRef call =
       LLVMBuildCall2(context->builder, type, nothing, (LLVMValueRef[]){guess, link}, 2, "node");
   for (unsigned i = 0; i < COUNT_OF(attributes); i++) {
-    unsigned kind = LLVMGetEnumAttributeKindForName(attributes[i], strlen(attributes[i]));
+    unsigned kind = attribute_kind(attributes[i]);
     LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
                              LLVMCreateEnumAttribute(context->llvm, kind, 0));
   }
